@@ -1,0 +1,32 @@
+//! Wrdler turns a topic into a word list for a family vocabulary game.
+
+mod arguments;
+mod catalog;
+mod check;
+#[doc(hidden)]
+pub mod cli;
+mod config;
+mod difficulty;
+mod error;
+mod generator;
+mod http;
+mod lexicon;
+mod mcp;
+mod model;
+mod request;
+mod safety;
+mod service;
+mod space;
+mod store;
+mod supply;
+mod topic;
+mod watch;
+mod word;
+mod word_list;
+
+pub use config::Config;
+pub use error::Error;
+pub use generator::Generator;
+pub use request::{Audience, Effort, Level, Request};
+pub use word::Word;
+pub use word_list::WordList;

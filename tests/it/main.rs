@@ -1,0 +1,3 @@
+//! Tests that run the real binary. They share one executable because linking is slow.
+
+mod support;
