@@ -1,4 +1,6 @@
 //! SKELETON
+use std::sync::LazyLock;
+
 use crate::word::Word;
 
 pub(crate) struct Entry {
@@ -11,10 +13,18 @@ pub(crate) struct Entry {
 
 /// In the order of words/lexicon/lexicon.tsv, which is alphabetical.
 pub(crate) fn entries() -> &'static [Entry] {
-    &[]
+    static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+        let entry = |line: &str| {
+            let mut cells = line.split('\t');
+            let word = Word::new(cells.next()?)?;
+            Some(Entry { word, is_name: cells.next()? == "name", zipf: cells.next()?.parse().ok()? })
+        };
+        include_str!("../words/lexicon/lexicon.tsv").lines().skip(1).filter_map(entry).collect()
+    });
+    &ENTRIES
 }
-pub(crate) fn index_of(_word: Word) -> Option<usize> {
-    None
+pub(crate) fn index_of(word: Word) -> Option<usize> {
+    entries().binary_search_by_key(&word, |entry| entry.word).ok()
 }
 /// A short hash of all the embedded word data.
 pub(crate) fn version() -> &'static str {
