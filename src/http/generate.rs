@@ -1,0 +1,83 @@
+//! `POST /api/generate`, and the choices that it offers.
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::State;
+use axum::http::{HeaderMap, header};
+use axum::response::sse::{Event, KeepAlive, Sse};
+use axum::response::{IntoResponse, Response};
+use futures_util::{Stream, StreamExt, stream};
+use serde_json::{Value, json};
+use tokio::sync::mpsc;
+
+use super::failure::{Failure, blocking, parse_body};
+use crate::arguments::request_from_json;
+use crate::catalog::Catalog;
+use crate::difficulty;
+use crate::request::{DICTIONARY, Level, Request};
+use crate::service::{Caller, Service};
+use crate::watch::Progress;
+
+/// How many progress events wait for a slow reader before newer ones are dropped.
+const PROGRESS_BACKLOG: usize = 16;
+
+pub(super) async fn generate(
+    State(service): State<Service>,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Result<Response, Failure> {
+    let request = request_from_json(&parse_body(&body)?)?;
+    request.validate()?;
+    if prefers(&headers, "text/event-stream") {
+        return Ok(Sse::new(events(service, request)).keep_alive(KeepAlive::default()).into_response());
+    }
+    Ok(Json(service.generate(request, Caller::Network, |_| {}).await?).into_response())
+}
+
+/// Whether the caller accepts `media_type` and did not also ask for JSON, as many client libraries do by default.
+pub(super) fn prefers(headers: &HeaderMap, media_type: &str) -> bool {
+    let accept = headers.get(header::ACCEPT).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    accept.contains(media_type) && !accept.contains("application/json")
+}
+
+/// Any number of `progress` events, then one `result` or `error`. The stream owns the work, so hanging up cancels it.
+fn events(service: Service, request: Request) -> impl Stream<Item = Result<Event, axum::Error>> {
+    let (sender, receiver) = mpsc::channel(PROGRESS_BACKLOG);
+    let work = Box::pin(async move {
+        service.generate(request, Caller::Network, move |progress| drop(sender.try_send(progress))).await
+    });
+    stream::unfold(Some((work, receiver)), async |state| {
+        let (mut work, mut receiver) = state?;
+        tokio::select! {
+            biased;
+            Some(progress) = receiver.recv() => Some((("progress", describe(&progress)), Some((work, receiver)))),
+            done = &mut work => match done {
+                Ok(list) => Some((("result", json!(list)), None)),
+                Err(error) => Some((("error", json!(Failure::from(error))), None)),
+            },
+        }
+    })
+    .map(|(name, data)| Event::default().event(name).json_data(data))
+}
+
+fn describe(progress: &Progress) -> Value {
+    json!({"message": progress.to_string(), "done": progress.done, "total": progress.total})
+}
+
+/// What a form needs to know: the mode, the models that a caller may name, and where the levels of difficulty begin.
+pub(super) async fn options(State(service): State<Service>) -> Result<Json<Value>, Failure> {
+    blocking(move || {
+        let config = service.config();
+        let catalog = Catalog::load(config)?;
+        let local = catalog.models().iter().filter(|_| !config.use_hf_words);
+        let models: Vec<&str> = local.map(|model| model.name.as_str()).chain([DICTIONARY]).collect();
+        Ok(Json(json!({
+            "version": env!("CARGO_PKG_VERSION"),
+            "remote": config.use_hf_words,
+            "models": models,
+            "easy_up_to": difficulty::band(Level::Easy).end(),
+            "hard_from": difficulty::band(Level::Hard).start(),
+        })))
+    })
+    .await
+}
