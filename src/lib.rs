@@ -1,6 +1,7 @@
 //! Wrdler turns a topic into a word list for a family vocabulary game.
 
 mod arguments;
+mod atomic;
 mod catalog;
 mod check;
 #[doc(hidden)]
@@ -14,11 +15,13 @@ mod lexicon;
 mod mcp;
 mod model;
 mod request;
+mod rows;
 mod safety;
 mod service;
 mod space;
 mod store;
 mod supply;
+mod text;
 mod topic;
 mod watch;
 mod word;

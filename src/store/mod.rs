@@ -1,21 +1,45 @@
-//! Topic files. SKELETON: every signature here is kept; the owner adds more and splits the file.
+//! The words folder: topic files that the game loads, their history, and the user's block and allow lists.
+//!
+//! The game takes every `.txt` directly in the folder for a list, so all else lives in subfolders or has another ending.
+
+mod change;
+mod edit;
+mod export;
+mod game;
+mod history;
+mod name;
+mod reader;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::{fmt, fs, io};
 
 use serde::Serialize;
 
-use crate::error::Result;
-use crate::request::Request;
+pub(crate) use self::change::Change;
+pub(crate) use self::export::Format;
+pub(crate) use self::game::MAX_WORDS;
+pub(crate) use self::history::Record;
+pub(crate) use self::name::of as name_of;
+use self::reader::{Document, Place};
+use crate::error::{Error, Result, quoted};
+use crate::request::Audience;
+use crate::safety::Safety;
+use crate::text;
 use crate::topic::Topic;
 use crate::word::Word;
-use crate::word_list::WordList;
+
+/// The largest word file that is read: room for some 150,000 words.
+pub(crate) const MAX_FILE_BYTES: u64 = 1 << 20;
+/// The most characters of a skipped entry that are reported.
+const MAX_SKIPPED_CHARS: usize = 100;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Store {
     dir: PathBuf,
 }
 
+/// An entry that was not taken, and why.
 #[derive(Debug, Clone, Serialize)]
 pub(crate) struct Skipped {
     pub text: String,
@@ -39,15 +63,6 @@ pub(crate) struct SavedList {
     pub skipped: Vec<Skipped>,
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
-pub(crate) struct Change {
-    pub name: String,
-    pub added: Vec<Word>,
-    pub removed: Vec<Word>,
-    pub skipped: Vec<Skipped>,
-    pub warnings: Vec<String>,
-}
-
 /// The user's own block and allow lists.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct UserLists {
@@ -56,32 +71,15 @@ pub(crate) struct UserLists {
     pub allow: HashSet<String>,
 }
 
-/// Parses from `text`, `json`, `csv`, `anki`, `crossword` (FromStr<Err = Error>).
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Format {
-    Text,
-    Json,
-    Csv,
-    Anki,
-    Crossword,
-}
-
-impl std::str::FromStr for Format {
-    type Err = crate::Error;
-    fn from_str(_: &str) -> Result<Self> {
-        todo!()
+impl Skipped {
+    fn new(text: &str, reason: impl Into<String>) -> Self {
+        Self { text: text.chars().take(MAX_SKIPPED_CHARS).collect(), reason: reason.into() }
     }
 }
 
-impl Format {
-    pub(crate) fn extension(self) -> &'static str {
-        todo!()
-    }
-    pub(crate) fn media_type(self) -> &'static str {
-        todo!()
-    }
-    pub(crate) fn render(self, _name: &str, _words: &[Word]) -> String {
-        todo!()
+impl fmt::Display for Skipped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", quoted(&self.text), self.reason)
     }
 }
 
@@ -89,37 +87,145 @@ impl Store {
     pub(crate) fn new(dir: &Path) -> Self {
         Self { dir: dir.to_owned() }
     }
+
     /// The name of the topic's list, without `.txt`.
-    pub(crate) fn name_of(&self, _topic: &Topic) -> String {
-        String::new()
+    pub(crate) fn name_of(&self, topic: &Topic) -> String {
+        name::of(topic)
     }
+
+    /// The file of a list, given its exact name.
+    pub(crate) fn path_of(&self, name: &str) -> PathBuf {
+        self.dir.join(format!("{name}.txt"))
+    }
+
+    /// Every list, by name. One that cannot be read is listed with its problem.
     pub(crate) fn lists(&self) -> Result<Vec<Summary>> {
-        Ok(Vec::new())
+        let summarize = |name: String| {
+            let (counts, problem) = match self.load(&name) {
+                Ok((bytes, document)) => {
+                    let (words, _) = document.words();
+                    (game::counts(&words), game::problem(&name, &bytes, &words))
+                }
+                Err(error) => ([0; 3], Some(error.to_string())),
+            };
+            Summary { name, counts, playable: problem.is_none(), problem }
+        };
+        Ok(self.names()?.into_iter().map(summarize).collect())
     }
+
     /// `name` is a list's name (with or without `.txt`) or its topic; never a path (Invalid). Missing is NotFound.
-    pub(crate) fn read(&self, _name: &str) -> Result<SavedList> {
-        todo!()
+    pub(crate) fn read(&self, name: &str) -> Result<SavedList> {
+        let name = self.resolve_existing(name)?;
+        let (words, skipped) = self.load(&name)?.1.words();
+        Ok(SavedList { name, words, skipped })
     }
+
     /// A list's name, else any path. Servers call `read` first, so that their callers can name only lists.
-    pub(crate) fn read_name_or_path(&self, _name_or_path: &str) -> Result<SavedList> {
-        todo!()
+    pub(crate) fn read_name_or_path(&self, name_or_path: &str) -> Result<SavedList> {
+        let path = Path::new(name_or_path);
+        if self.resolve_existing(name_or_path).is_ok() || !(is_path(name_or_path) || path.exists()) {
+            return self.read(name_or_path);
+        }
+        let (words, skipped) = read_file(path)?;
+        Ok(SavedList { name: name_or_path.to_owned(), words, skipped })
     }
+
     /// What the topic's file has; empty if there is none.
-    pub(crate) fn saved_words(&self, _topic: &Topic) -> Result<Vec<Word>> {
-        Ok(Vec::new())
+    pub(crate) fn saved_words(&self, topic: &Topic) -> Result<Vec<Word>> {
+        match self.load(&name::of(topic)) {
+            Err(Error::NotFound(_)) => Ok(Vec::new()),
+            loaded => Ok(loaded?.1.words().0),
+        }
     }
-    /// Creates the list if need be. Checks length and safety, and reports each entry it skips.
-    pub(crate) fn add(&self, _name: &str, _entries: &[String]) -> Result<Change> {
-        todo!()
+
+    /// Every change to a list, oldest first. It outlives the list's file.
+    pub(crate) fn history(&self, name: &str) -> Result<Vec<Record>> {
+        let records = history::read(&self.history_path(&self.resolve(name)?))?;
+        if records.is_empty() {
+            self.resolve_existing(name)?;
+        }
+        Ok(records)
     }
-    pub(crate) fn remove(&self, _name: &str, _entries: &[String]) -> Result<Change> {
-        todo!()
+
+    /// The safety rules for an audience, with the user's own lists on top.
+    pub(crate) fn safety(&self, audience: Audience) -> Result<Safety> {
+        let UserLists { block, allow } = self.user_lists()?;
+        Ok(Safety::new(audience, block, allow))
     }
-    /// History takes `seed`, `model_used`, `model_fingerprint` and `lexicon_version` from the list's metadata.
-    pub(crate) fn save_generated(&self, _request: &Request, _list: &WordList) -> Result<Change> {
-        Ok(Change::default())
-    }
+
+    /// A list that exists but cannot be read is an error, since going on would let blocked words through.
     pub(crate) fn user_lists(&self) -> Result<UserLists> {
-        Ok(UserLists::default())
+        let read = |file: &str| {
+            let path = self.dir.join("safety").join(file);
+            let document = match text::read(&path, MAX_FILE_BYTES) {
+                Err(Error::NotFound(_)) => Document::default(),
+                text => Document::parse(&text?, Place::Library, path.display())?,
+            };
+            for (text, reason) in document.lines.iter().flat_map(|line| &line.rejected) {
+                tracing::warn!("{} in {} is not used: {reason}", quoted(text), path.display());
+            }
+            Ok(document.lines.into_iter().flat_map(|line| line.words).collect())
+        };
+        Ok(UserLists { block: read("block.txt")?, allow: read("allow.txt")? })
     }
+
+    fn history_path(&self, name: &str) -> PathBuf {
+        self.dir.join("history").join(format!("{name}.jsonl"))
+    }
+
+    /// A list's bytes, which are what the game sees, and our reading of them.
+    fn load(&self, name: &str) -> Result<(Vec<u8>, Document)> {
+        let path = self.path_of(name);
+        let bytes = text::read_bytes(&path, MAX_FILE_BYTES)?;
+        let document = Document::parse(&text::decode(&bytes, path.display())?, Place::Library, path.display())?;
+        Ok((bytes, document))
+    }
+
+    fn names(&self) -> Result<Vec<String>> {
+        let entries = match fs::read_dir(&self.dir) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries.map_err(|cause| Error::storage("read the folder", &self.dir, cause))?,
+        };
+        let files = entries.flatten().filter(|entry| entry.path().is_file());
+        let mut names: Vec<String> =
+            files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".txt")?.to_owned())).collect();
+        names.sort();
+        Ok(names)
+    }
+
+    /// The exact name of the list that a caller means, which need not exist. It comes from the folder's own listing or
+    /// is portable, so it cannot lead out of the folder.
+    fn resolve(&self, given: &str) -> Result<String> {
+        let stem = given.trim().strip_suffix(".txt").unwrap_or(given.trim());
+        let Ok(topic) = Topic::new(stem) else {
+            return Err(Error::Invalid(format!("a list's name has 1 to {} characters", crate::topic::MAX_CHARS)));
+        };
+        let (names, of_topic) = (self.names()?, name::of(&topic));
+        let exact = names.iter().find(|name| *name == stem);
+        // `AC/DC` is a topic once it has a list.
+        let by_topic = || names.iter().find(|name| **name == of_topic && !stem.starts_with(['.', '/', '\\']));
+        match exact.or_else(by_topic).or_else(|| names.iter().find(|name| name.to_lowercase() == topic.key())) {
+            Some(name) => Ok(name.clone()),
+            None if is_path(given) => {
+                Err(Error::Invalid(format!("{} is a path; give the name of a list in the words folder", quoted(given))))
+            }
+            None if name::is_portable(topic.key()) => Ok(topic.key().to_owned()),
+            None => Ok(of_topic),
+        }
+    }
+
+    fn resolve_existing(&self, given: &str) -> Result<String> {
+        let missing = || Error::NotFound(format!("there is no list named {} in the words folder", quoted(given)));
+        Some(self.resolve(given)?).filter(|name| self.path_of(name).is_file()).ok_or_else(missing)
+    }
+}
+
+fn is_path(name: &str) -> bool {
+    name.contains(['/', '\\']) || matches!(name.trim(), "." | "..")
+}
+
+/// The words of a file outside the folder, or of standard input for `-`.
+fn read_file(path: &Path) -> Result<(Vec<Word>, Vec<Skipped>)> {
+    let text = if path == "-" { text::read_stdin(MAX_FILE_BYTES) } else { text::read(path, MAX_FILE_BYTES) };
+    Ok(Document::parse(&text?, Place::Elsewhere, path.display())?.words())
 }
