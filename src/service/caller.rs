@@ -1,0 +1,65 @@
+//! Which models a server's caller may name.
+
+use std::path::Path;
+
+use crate::catalog::Catalog;
+use crate::error::{Error, Result, quoted};
+use crate::request::DICTIONARY;
+
+/// The Hub's own limit on each half of a repository's id.
+const MAX_HUB_NAME: usize = 96;
+
+/// How far a caller is trusted to name things.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Caller {
+    /// On stdio: catalog names and Hub ids, never paths.
+    Local,
+    /// Over HTTP: catalog names only.
+    Network,
+}
+
+impl Caller {
+    /// The model's canonical name, if this caller may use it.
+    pub(super) fn model_name(self, name: &str, catalog: &Catalog) -> Result<String> {
+        let name = name.trim();
+        if let Some(model) = catalog.get(name) {
+            return Ok(model.name.clone());
+        }
+        // `owner/name` is a relative path too, and one that exists would be loaded as a folder.
+        if self == Self::Local && is_hub_id(name) && !Path::new(name).exists() {
+            return Ok(name.to_owned());
+        }
+        let names: Vec<&str> = catalog.models().iter().map(|model| model.name.as_str()).chain([DICTIONARY]).collect();
+        let others = match self {
+            Self::Local => "or a Hugging Face id such as owner/name; only the command line takes a path",
+            Self::Network => "since over HTTP only the models of the catalog may be named",
+        };
+        Err(Error::Invalid(format!(
+            "unknown model {}: model_name must be one of {}, {others}",
+            quoted(name),
+            names.join(", ")
+        )))
+    }
+}
+
+fn is_hub_id(name: &str) -> bool {
+    let is_part = |part: &str| {
+        part.len() <= MAX_HUB_NAME
+            && part.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+    };
+    name.split_once('/').is_some_and(|(owner, repo)| is_part(owner) && is_part(repo))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_spelling_of_a_path_is_a_hub_id() {
+        assert!(is_hub_id("HuggingFaceTB/SmolLM2-1.7B-Instruct"));
+        for path in ["/models/a", "../a", "a/..", "./a", "~/a", "a/b/c", "a/", "a", r"C:\models/a", r"a/b\c"] {
+            assert!(!is_hub_id(path), "{path}");
+        }
+    }
+}
