@@ -1,5 +1,6 @@
 //! Stdio and Streamable HTTP.
 
+use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,8 +12,8 @@ use rmcp::transport::streamable_http_server::session::never::NeverSessionManager
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::{Value, json};
 
-use super::Server;
 use super::tools::Tool;
+use super::{Server, describe_mode, tool_names};
 use crate::error::{Error, Result};
 use crate::service::{Caller, Service};
 
@@ -27,6 +28,11 @@ const SCHEMA_PATHS: [&str; 2] = ["/gradio_api/mcp/schema", "/gradio_api/mcp/sche
 
 /// Returns when stdin closes, even in the middle of a call. The caller should then exit without waiting for threads.
 pub(crate) async fn serve_stdio(service: Service) -> Result<()> {
+    let config = service.config();
+    let (mode, tools) = (describe_mode(config), tool_names(config).join(", "));
+    // A closed stderr is no reason not to serve.
+    let _ = writeln!(std::io::stderr(), "Wrdler is serving MCP on stdio, in {mode}.\nTools: {tools}");
+
     // rmcp waits for calls in flight when its input ends, so the input is relayed to see that end from outside.
     let (mut relay, input) = tokio::io::duplex(RELAY_BYTES);
     let client_left = async move {
