@@ -118,8 +118,7 @@ pub(super) fn describe_check() -> Description {
 
 pub(super) fn check(store: &Store, arguments: &JsonObject) -> Result<Value> {
     let given = Arguments::new(arguments, &["words", "audience"])?;
-    let own = store.user_lists()?;
-    let safety = crate::safety::Safety::new(given.choice("audience")?.unwrap_or_default(), own.block, own.allow);
+    let safety = store.safety(given.choice("audience")?.unwrap_or_default())?;
     let (mut verdicts, mut skipped) = (Vec::new(), Vec::new());
     for text in given.required_list("words")? {
         match crate::check::check(&text, &safety) {
