@@ -3,6 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use rmcp::ErrorData;
 use rmcp::model::{ReadResourceResult, Resource, ResourceContents, ResourceTemplate};
+use serde_json::json;
 
 use super::{Reply, protocol_error};
 use crate::error::{Error, quoted};
@@ -31,7 +32,7 @@ pub(super) async fn list(service: &Service) -> Reply<Vec<Resource>> {
 }
 
 pub(super) async fn read(service: &Service, uri: &str) -> Reply<ReadResourceResult> {
-    let not_found = |message| ErrorData::resource_not_found(message, None);
+    let not_found = |message| ErrorData::resource_not_found(message, Some(json!({"uri": uri})));
     let Some(name) = uri.strip_prefix(PREFIX) else {
         return Err(not_found(format!("there is no resource {}; saved lists are at {PREFIX}NAME", quoted(uri))));
     };

@@ -10,7 +10,10 @@ import pytest
 
 # The other scenarios call tools and prompts that only the suite's own example server has.
 GENERIC = ["tools-list", "resources-list", "prompts-list", "dns-rebinding-protection"]
-SCENARIOS = [("2025", name) for name in ["server-initialize", "ping", *GENERIC]] + [("2026", name) for name in GENERIC]
+SCENARIOS = {
+    "2025": [*GENERIC, "server-initialize", "ping"],
+    "2026": [*GENERIC, "caching", "http-header-validation", "sep-2164-resource-not-found"],
+}
 
 
 def run_package(package, arguments, env):
@@ -22,13 +25,13 @@ def run_package(package, arguments, env):
     return done
 
 
-@pytest.mark.parametrize(("era", "scenario"), SCENARIOS)
+@pytest.mark.parametrize(("era", "scenario"), [(era, name) for era, names in SCENARIOS.items() for name in names])
 def test_conformance_scenario_passes(server, env, era, scenario):
     arguments = ["server", "--url", f"{server.url}/mcp", "--scenario", scenario]
     if era == "2026":
         arguments += ["--spec-version", "2026-07-28"]
     report = run_package(f"conformance-{era}", arguments, env).stdout
-    assert re.search(r"Passed: ([1-9]\d*)/\1, 0 failed", report), report
+    assert re.search(r"Passed: ([1-9]\d*)/\1, 0 failed, 0 warnings", report), report
 
 
 @pytest.fixture(params=["stdio", "http"])
