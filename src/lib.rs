@@ -11,6 +11,7 @@ mod difficulty;
 mod error;
 mod generator;
 mod http;
+mod hub;
 mod lexicon;
 mod mcp;
 mod model;
