@@ -8,6 +8,7 @@ use crate::error::quoted;
 
 pub(crate) const CONFIG: &str = "config.json";
 pub(crate) const TOKENIZER: &str = "tokenizer.json";
+const MB: u64 = 1_000_000;
 const ARCHITECTURES: [&str; 2] = ["llama", "phi3"];
 /// The longest name, and the longest part of a repository id or file path. The Hub's own limit for ids is 96.
 const MAX_NAME_BYTES: usize = 120;
@@ -74,6 +75,14 @@ impl ModelSpec {
         let inherited =
             self.revision.as_deref().filter(|_| file.repo.as_deref().is_none_or(|repo| repo == self.repo()));
         (file.repo.as_deref().unwrap_or(self.repo()), file.revision.as_deref().or(inherited).unwrap_or("main"))
+    }
+
+    pub(crate) fn download_bytes(&self) -> Option<u64> {
+        self.download_mb.map(|mb| u64::from(mb) * MB)
+    }
+
+    pub(crate) fn prepared_bytes(&self) -> Option<u64> {
+        self.prepared_mb.map(|mb| u64::from(mb) * MB)
     }
 
     /// The handiest name to type.

@@ -1,11 +1,56 @@
-//! SKELETON
-#[derive(clap::Args)]
-pub(super) struct Args {}
+//! `wrdler doctor`: the findings, a line each.
 
-pub(super) fn run(
-    _args: Args,
-    _config: crate::error::Result<crate::Config>,
-    _out: &mut dyn std::io::Write,
-) -> super::Outcome {
-    todo!()
+use std::io::Write;
+use std::process::ExitCode;
+
+use super::Outcome;
+use crate::doctor::{Finding, Verdict, examine};
+use crate::error::Result;
+use crate::{Config, mcp};
+
+const EXAMPLES: &str = "\
+Examples:
+  wrdler doctor                        Exits with 1 if there is a problem
+  USE_HF_WORDS=true wrdler doctor      See what remote mode would need";
+
+/// Check the mode, folders, models, memory and disk, and say how to mend any problem
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// Takes the settings unresolved, because bad ones are a finding like any other.
+pub(super) fn run(args: Args, config: Result<Config>, out: &mut dyn Write) -> Outcome {
+    let findings = match config {
+        Ok(config) => mode(&config).into_iter().chain(examine(&config)).collect(),
+        Err(error) => vec![Finding::problem("settings", error, "mend that setting, then run `wrdler doctor` again")],
+    };
+    if args.json {
+        writeln!(out, "{}", serde_json::to_string_pretty(&findings)?)?;
+    } else {
+        findings.iter().try_for_each(|finding| show(finding, out))?;
+    }
+    let is_well = findings.iter().all(|finding| finding.verdict != Verdict::Problem);
+    Ok(if is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn mode(config: &Config) -> [Finding; 3] {
+    [
+        Finding::ok("mode", mcp::describe_mode(config)),
+        Finding::ok("why", format!("USE_HF_WORDS={} comes from {}", config.use_hf_words, config.use_hf_words_origin)),
+        Finding::ok("tools", mcp::tool_names(config).join(", ")),
+    ]
+}
+
+fn show(finding: &Finding, out: &mut dyn Write) -> std::io::Result<()> {
+    let verdict = match finding.verdict {
+        Verdict::Ok => "ok",
+        Verdict::Note => "note",
+        Verdict::Problem => "problem",
+    };
+    writeln!(out, "{verdict:8}{:11}{}", finding.subject, finding.detail)?;
+    finding.remedy.iter().try_for_each(|remedy| writeln!(out, "{:19}remedy: {remedy}", ""))
 }

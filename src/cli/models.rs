@@ -1,7 +1,127 @@
-//! SKELETON
-#[derive(clap::Args)]
-pub(super) struct Args {}
+//! `wrdler models`: what there is, what is ready, and getting one ready.
 
-pub(super) fn run(_args: Args, _config: crate::Config, _out: &mut dyn std::io::Write) -> super::Outcome {
-    todo!()
+use std::io::Write;
+use std::process::ExitCode;
+
+use serde_json::{Value, json};
+
+use super::Outcome;
+use super::progress::Bars;
+use crate::catalog::{Catalog, ModelSpec};
+use crate::doctor::size;
+use crate::supply::{self, Status};
+use crate::{Config, Error};
+
+const EXAMPLES: &str = "\
+Examples:
+  wrdler models                          Each model's size, and whether it is ready
+  wrdler models pull                     Get the default model ready
+  wrdler models pull smollm2-360m        Get a small, quick one ready
+  wrdler models pull ./my-model.gguf     Prepare a model on this machine
+  wrdler models remove phi-3-mini        Free the room that its prepared weights take";
+
+/// List the models, or download and prepare one ahead of time
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+    /// Print the list as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Download and prepare a model, even one that failed before
+    Pull {
+        /// A catalog name, Hub id, folder or GGUF file [default: the first of the chain that can be had]
+        name: Option<String>,
+    },
+    /// Delete a model's prepared weights; its download stays in the Hugging Face cache
+    Remove {
+        /// The name that it was pulled by
+        name: String,
+    },
+}
+
+pub(super) fn run(args: Args, config: Config, out: &mut dyn Write) -> Outcome {
+    let catalog = Catalog::load(&config)?;
+    match args.action {
+        None if args.json => writeln!(out, "{:#}", as_json(&config, &catalog))?,
+        None => list(&config, &catalog, out)?,
+        Some(Action::Pull { name }) => writeln!(out, "{} is ready", pull(&config, &catalog, name.as_deref())?)?,
+        Some(Action::Remove { name }) => {
+            let spec = supply::resolve(&catalog, &name)?;
+            match supply::remove(&config, &spec)? {
+                Some(freed) => writeln!(out, "removed the prepared weights of {} ({})", spec.name, size(freed))?,
+                None => writeln!(out, "{} has no prepared weights", spec.name)?,
+            }
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Returns the name of the model that is now ready.
+fn pull(config: &Config, catalog: &Catalog, name: Option<&str>) -> Result<String, Error> {
+    let Some(name) = name else {
+        catalog.chain().iter().for_each(|spec| supply::forget_failure(config, spec));
+        let (model, warnings) = supply::from_chain(config, catalog, &Bars::default())?;
+        warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        return model.map(|model| model.name).ok_or_else(|| Error::Model("no model of the chain can be had".into()));
+    };
+    if name.trim().eq_ignore_ascii_case("dictionary") {
+        return Ok("the dictionary".into());
+    }
+    Ok(supply::named(config, catalog, name, &Bars::default())?.name)
+}
+
+fn list(config: &Config, catalog: &Catalog, out: &mut dyn Write) -> std::io::Result<()> {
+    let or_dash = |bytes: Option<u64>| bytes.map_or("-".into(), size);
+    let mut rows = vec![["NAME", "MODEL", "DOWNLOAD", "PREPARED", "STATUS"].map(String::from)];
+    let mut notes = Vec::new();
+    for spec in catalog.models() {
+        let status = supply::status(config, spec);
+        let (download, prepared) = (or_dash(spec.download_bytes()), or_dash(prepared_bytes(spec, &status)));
+        rows.push([spec.short_name().into(), spec.name.clone(), download, prepared, status.label().into()]);
+        match status {
+            Status::Failed(reason) => notes.push(format!("{}: {reason}.", spec.short_name())),
+            Status::Absent if spec.gated => notes.push(format!(
+                "{} is gated: accept its licence on its Hub page, then set HF_TOKEN to that account's token.",
+                spec.short_name()
+            )),
+            _ => {}
+        }
+    }
+    rows.push(["dictionary", "(built in)", "-", "-", "ready"].map(String::from));
+    let [a, b, c, d] = std::array::from_fn(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
+    for [name, model, download, prepared, status] in &rows {
+        writeln!(out, "{name:a$}  {model:b$}  {download:>c$}  {prepared:>d$}  {status}")?;
+    }
+    let chain: Vec<_> = catalog.chain().iter().map(|spec| spec.short_name()).chain(["dictionary"]).collect();
+    writeln!(out, "\nThe default is the first of these that can be had: {}.", chain.join(", "))?;
+    notes.iter().try_for_each(|note| writeln!(out, "{note}"))
+}
+
+fn as_json(config: &Config, catalog: &Catalog) -> Value {
+    let chain = catalog.chain();
+    let describe = |spec: &ModelSpec| {
+        let status = supply::status(config, spec);
+        json!({
+            "name": spec.name,
+            "aliases": spec.aliases,
+            "ready": matches!(status, Status::Ready(_)),
+            "status": status.label(),
+            "failure": if let Status::Failed(reason) = &status { Some(reason) } else { None },
+            "download_bytes": spec.download_bytes(),
+            "prepared_bytes": prepared_bytes(spec, &status),
+            "gated": spec.gated,
+            "chain_position": chain.iter().position(|link| *link == spec).map(|index| index + 1),
+        })
+    };
+    catalog.models().iter().map(describe).collect()
+}
+
+fn prepared_bytes(spec: &ModelSpec, status: &Status) -> Option<u64> {
+    if let Status::Ready(bytes) = status { Some(*bytes) } else { spec.prepared_bytes() }
 }

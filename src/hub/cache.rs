@@ -46,9 +46,7 @@ impl RepoCache {
         if self.commit(revision).as_deref() == Some(commit) {
             return Ok(());
         }
-        let path = self.folder.join("refs").join(revision);
-        create_parent(&path)?;
-        crate::atomic::write(&path, commit.as_bytes())
+        crate::atomic::write(&self.folder.join("refs").join(revision), commit.as_bytes())
     }
 
     /// Makes a finished blob appear in a snapshot. The caller holds the blob's lock.

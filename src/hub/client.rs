@@ -73,7 +73,7 @@ impl<'a> Client<'a> {
             let builder = reqwest::Client::builder().user_agent(USER_AGENT).connect_timeout(CONNECT_TIMEOUT);
             builder.redirect(policy).build().map_err(|e| broken(&e))
         };
-        let token = super::token(config);
+        let token = config.hf_token.clone();
         let mut hub = HFClient::builder().endpoint(endpoint.as_str()).client(http(redirect::Policy::default())?);
         if let Some(token) = &token {
             hub = hub.token(token);

@@ -154,8 +154,3 @@ impl RemoteFile {
         (self.repo.clone(), self.revision.clone())
     }
 }
-
-/// `HF_TOKEN`, or else the token that `hf auth login` stored.
-pub(crate) fn token(config: &Config) -> Option<String> {
-    config.hf_token.clone()
-}

@@ -37,6 +37,17 @@ pub(crate) enum Status {
     Failed(String),
 }
 
+impl Status {
+    pub(crate) fn label(&self) -> &'static str {
+        match self {
+            Self::Ready(_) => "ready",
+            Self::Downloaded => "downloaded",
+            Self::Absent => "not downloaded",
+            Self::Failed(_) => "failed",
+        }
+    }
+}
+
 /// A catalog name, Hub id, local folder or GGUF file: downloaded and prepared if need be.
 pub(crate) fn named(config: &Config, catalog: &Catalog, name: &str, watch: &dyn Watch) -> Result<ReadyModel> {
     let spec = resolve(catalog, name)?;
@@ -91,8 +102,8 @@ pub(crate) fn forget_failure(config: &Config, spec: &ModelSpec) {
     Shelf::new(config, spec).forget();
 }
 
-/// Deletes a model's prepared weights, and returns the bytes freed. Its download is shared with other tools, and stays.
-pub(crate) fn remove(config: &Config, spec: &ModelSpec) -> Result<u64> {
+/// Deletes a model's prepared weights, and returns their size. Its download is shared with other tools, and stays.
+pub(crate) fn remove(config: &Config, spec: &ModelSpec) -> Result<Option<u64>> {
     Shelf::new(config, spec).remove()
 }
 

@@ -10,7 +10,7 @@ use super::{ReadyModel, files, size_of};
 use crate::catalog::{FileSpec, ModelSpec};
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::hub::{self, Failure, Kind, short_digest, wait_for_lock};
+use crate::hub::{Failure, Kind, short_digest, wait_for_lock};
 use crate::model::{self, ModelFiles};
 use crate::watch::{Stage, Watch};
 
@@ -71,11 +71,12 @@ impl<'a> Shelf<'a> {
         Ok(ready)
     }
 
-    pub(super) fn remove(&self) -> Result<u64> {
+    pub(super) fn remove(&self) -> Result<Option<u64>> {
         if !self.folder.exists() {
-            return Ok(0);
+            return Ok(None);
         }
-        self.clear(&wait_for_lock(&self.folder.join(LOCK), || Ok(()))?)
+        let freed = self.clear(&wait_for_lock(&self.folder.join(LOCK), || Ok(()))?)?;
+        Ok(Some(freed).filter(|&bytes| bytes > 0))
     }
 
     pub(super) fn setback(&self) -> Option<Setback> {
@@ -89,7 +90,7 @@ impl<'a> Shelf<'a> {
             return;
         }
         let setback = Setback { failure: failure.clone(), at: SystemTime::now(), circumstances: self.circumstances() };
-        if let (Ok(()), Ok(json)) = (fs::create_dir_all(&self.folder), serde_json::to_vec(&setback)) {
+        if let Ok(json) = serde_json::to_vec(&setback) {
             let _ = crate::atomic::write(&self.path("failure"), &json);
         }
     }
@@ -98,12 +99,12 @@ impl<'a> Shelf<'a> {
         let _ = fs::remove_file(self.path("failure"));
     }
 
-    /// Deletes all but the lock, and returns the bytes freed.
+    /// Deletes all but the lock, and returns the size of the weights among it.
     fn clear(&self, _lock: &File) -> Result<u64> {
         let entries = fs::read_dir(&self.folder).map_err(|e| Error::storage("read", &self.folder, e))?;
         let mut freed = 0;
         for path in entries.flatten().map(|entry| entry.path()).filter(|path| !path.ends_with(LOCK)) {
-            freed += size_of(&path);
+            freed += if path.extension() == Some("weights".as_ref()) { size_of(&path) } else { 0 };
             fs::remove_file(&path).map_err(|e| Error::storage("delete", &path, e))?;
         }
         Ok(freed)
@@ -118,8 +119,8 @@ impl<'a> Shelf<'a> {
     }
 
     fn circumstances(&self) -> String {
-        let token = hub::token(self.config).unwrap_or_default();
-        short_digest([env!("CARGO_PKG_VERSION"), &self.config.hf_endpoint, &token])
+        let token = self.config.hf_token.as_deref().unwrap_or_default();
+        short_digest([env!("CARGO_PKG_VERSION"), &self.config.hf_endpoint, token])
     }
 }
 
