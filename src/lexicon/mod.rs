@@ -1,0 +1,57 @@
+//! The words that a list is chosen from, and how English words relate to each other.
+//!
+//! The data is in `words/lexicon`, whose README says where it comes from and how to rebuild it.
+
+mod english;
+mod forms;
+
+use std::sync::LazyLock;
+
+pub(crate) use english::facts;
+pub(crate) use forms::{base_form, before, family, stems};
+
+use crate::word::Word;
+
+/// A familiar base form, or a well-known name.
+pub(crate) struct Entry {
+    pub word: Word,
+    /// Only a name (ZEUS, MARS), never an ordinary word.
+    pub is_name: bool,
+    /// Zipf frequency: log10 of the uses per billion words.
+    pub zipf: f32,
+}
+
+impl Entry {
+    fn parse(row: &str) -> Option<Self> {
+        let mut cells = row.split('\t');
+        let word = Word::new(cells.next()?)?;
+        Some(Self { word, is_name: cells.next()? == "name", zipf: cells.next()?.parse().ok()? })
+    }
+}
+
+/// In the order of words/lexicon/lexicon.tsv, which is alphabetical.
+pub(crate) fn entries() -> &'static [Entry] {
+    static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+        let rows = include_str!("../../words/lexicon/lexicon.tsv").lines().skip(1);
+        rows.map(|row| Entry::parse(row).expect("the embedded lexicon is well formed")).collect()
+    });
+    &ENTRIES
+}
+
+/// A word's place in [`entries`].
+pub(crate) fn index_of(word: Word) -> Option<usize> {
+    entries().binary_search_by_key(&word, |entry| entry.word).ok()
+}
+
+/// Whether the text spells a word of the lexicon.
+pub(crate) fn contains(text: &str) -> bool {
+    Word::new(text).and_then(index_of).is_some()
+}
+
+/// A short hash of all the embedded word data. It is kept in a file, since hashing megabytes would slow every start.
+pub(crate) fn version() -> &'static str {
+    include_str!("../../words/lexicon/VERSION").trim_ascii_end()
+}
+
+#[cfg(test)]
+mod tests;
