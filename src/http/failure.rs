@@ -25,10 +25,6 @@ impl Failure {
     pub(super) fn new(status: StatusCode, message: impl Into<String>) -> Self {
         Self { status, error: message.into() }
     }
-
-    fn internal() -> Self {
-        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "the server hit a bug; its log has the details")
-    }
 }
 
 impl From<Error> for Failure {
@@ -70,7 +66,7 @@ impl IntoResponse for Failure {
 }
 
 pub(super) fn from_panic(_: Box<dyn Any + Send>) -> Response {
-    Failure::internal().into_response()
+    Failure::new(StatusCode::INTERNAL_SERVER_ERROR, "the server hit a bug; its log has the details").into_response()
 }
 
 /// Reads a body as JSON whatever its `Content-Type`, so that a plain `curl -d` works. The Origin check stops forms.
@@ -79,11 +75,4 @@ pub(super) fn parse_body<T: DeserializeOwned>(body: &[u8]) -> Result<T, Failure>
     serde_json::from_slice(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body)).map_err(|cause| {
         Failure::new(StatusCode::BAD_REQUEST, format!("the body is not the JSON object that this route takes: {cause}"))
     })
-}
-
-/// Runs file work where it cannot hold up other calls.
-pub(super) async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, Error> + Send + 'static,
-) -> Result<T, Failure> {
-    Ok(tokio::task::spawn_blocking(work).await.map_err(|_| Failure::internal())??)
 }

@@ -10,9 +10,8 @@ use futures_util::{Stream, StreamExt, stream};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
-use super::failure::{Failure, blocking, parse_body};
+use super::failure::{Failure, parse_body};
 use crate::arguments::request_from_json;
-use crate::catalog::Catalog;
 use crate::difficulty;
 use crate::request::{DICTIONARY, Level, Request};
 use crate::service::{Caller, Service};
@@ -65,19 +64,10 @@ fn describe(progress: &Progress) -> Value {
 }
 
 /// What a form needs to know: the mode, the models that a caller may name, and where the levels of difficulty begin.
-pub(super) async fn options(State(service): State<Service>) -> Result<Json<Value>, Failure> {
-    blocking(move || {
-        let config = service.config();
-        let catalog = Catalog::load(config)?;
-        let local = catalog.models().iter().filter(|_| !config.use_hf_words);
-        let models: Vec<&str> = local.map(|model| model.name.as_str()).chain([DICTIONARY]).collect();
-        Ok(Json(json!({
-            "version": env!("CARGO_PKG_VERSION"),
-            "remote": config.use_hf_words,
-            "models": models,
-            "easy_up_to": difficulty::band(Level::Easy).end(),
-            "hard_from": difficulty::band(Level::Hard).start(),
-        })))
-    })
-    .await
+pub(super) async fn options(State(service): State<Service>) -> Json<Value> {
+    let remote = service.config().use_hf_words;
+    let local = service.catalog().models().iter().filter(|_| !remote);
+    let models: Vec<&str> = local.map(|model| model.name.as_str()).chain([DICTIONARY]).collect();
+    let medium = difficulty::band(Level::Medium);
+    Json(json!({"remote": remote, "models": models, "medium_difficulty": [medium.start(), medium.end()]}))
 }

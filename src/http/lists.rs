@@ -1,6 +1,6 @@
 //! `/api/lists` and `/api/export`: reading, changing and downloading lists.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use axum::Json;
 use axum::body::Bytes;
@@ -11,16 +11,17 @@ use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::failure::{Failure, blocking, parse_body};
+use super::failure::{Failure, parse_body};
 use super::generate::prefers;
 use crate::arguments::request_from_json;
 use crate::difficulty::difficulty;
 use crate::error::{Error, Result};
 use crate::request::MAX_LISTED_WORDS;
 use crate::service::Service;
-use crate::store::{Change, Format, Store};
+use crate::store::{Change, Format, Store, name_of};
 use crate::topic::Topic;
 use crate::word::Word;
+use crate::word_list::WordList;
 
 type Name = Result<Path<String>, PathRejection>;
 
@@ -45,11 +46,10 @@ struct Export {
 #[derive(Deserialize)]
 struct Reviewed {
     request: Map<String, Value>,
-    words: Vec<String>,
-}
-
-fn store(service: &Service) -> Store {
-    Store::new(&service.config().words_dir)
+    words: Vec<Word>,
+    /// The result's, from which the history takes the seed and the model.
+    #[serde(default)]
+    metadata: BTreeMap<String, String>,
 }
 
 fn within_limit<T>(words: Vec<T>) -> Result<Vec<T>> {
@@ -60,7 +60,7 @@ fn within_limit<T>(words: Vec<T>) -> Result<Vec<T>> {
 }
 
 pub(super) async fn index(State(service): State<Service>) -> Result<Json<Value>, Failure> {
-    blocking(move || Ok(Json(json!({"lists": store(&service).lists()?})))).await
+    Ok(Json(json!({"lists": service.with_store(Store::lists).await?})))
 }
 
 pub(super) async fn show(
@@ -74,45 +74,48 @@ pub(super) async fn show(
         Some(format) => Some(format.parse()?),
         None => (name.ends_with(".txt") || prefers(&headers, "text/plain")).then_some(Format::Text),
     };
-    blocking(move || {
-        let list = store(&service).read(&name)?;
-        if let Some(format) = format {
-            return Ok(file(format, &list.name, &list.words));
-        }
-        let difficulties: BTreeMap<_, _> = list.words.iter().map(|word| (word, difficulty(word.as_str()))).collect();
-        let mut body = json!(list);
-        body["difficulties"] = json!(difficulties);
-        Ok(Json(body).into_response())
-    })
-    .await
+    let list = service.with_store(move |store| store.read(&name)).await?;
+    if let Some(format) = format {
+        return Ok(file(format, &list.name, &list.words));
+    }
+    let difficulties: BTreeMap<_, _> = list.words.iter().map(|word| (word, difficulty(word.as_str()))).collect();
+    let mut body = json!(list);
+    body["difficulties"] = json!(difficulties);
+    Ok(Json(body).into_response())
 }
 
 pub(super) async fn add(State(service): State<Service>, name: Name, body: Bytes) -> Result<Json<Change>, Failure> {
     let (Path(name), words) = (name?, within_limit(parse_body::<Entries>(&body)?.words)?);
-    blocking(move || store(&service).add(&name, &words).map(Json)).await
+    Ok(Json(service.with_store(move |store| store.add(&name, &words)).await?))
 }
 
 pub(super) async fn remove(State(service): State<Service>, name: Name, body: Bytes) -> Result<Json<Change>, Failure> {
     let (Path(name), words) = (name?, within_limit(parse_body::<Entries>(&body)?.words)?);
-    blocking(move || store(&service).remove(&name, &words).map(Json)).await
+    Ok(Json(service.with_store(move |store| store.remove(&name, &words)).await?))
 }
 
-/// Saves exactly the caller's words under the request's topic.
+/// Saves the caller's words as a generation would have, so that the history shows where they came from.
 pub(super) async fn save(State(service): State<Service>, body: Bytes) -> Result<Json<Change>, Failure> {
-    let reviewed: Reviewed = parse_body(&body)?;
-    let (request, words) = (request_from_json(&reviewed.request)?, within_limit(reviewed.words)?);
-    blocking(move || {
-        let store = store(&service);
-        store.add(&store.name_of(&request.topic), &words).map(Json)
-    })
-    .await
+    let Reviewed { request, words, metadata } = parse_body(&body)?;
+    let (request, mut words) = (request_from_json(&request)?, within_limit(words)?);
+    let mut seen = HashSet::new();
+    words.retain(|&word| seen.insert(word));
+    let save = move |store: &Store| {
+        let (safety, saved) = (store.safety(request.audience)?, store.saved_words(&request.topic)?);
+        if let Some(word) = words.iter().find(|word| !safety.allows(word.as_str())) {
+            return Err(Error::Invalid(format!("{word} is blocked by the safety rules, so nothing was saved")));
+        }
+        // That a word was saved before is no news to the caller.
+        words.retain(|word| !saved.contains(word));
+        store.save_generated(&request, &WordList { words, metadata, ..WordList::default() })
+    };
+    Ok(Json(service.with_store(save).await?))
 }
 
 /// Renders words that need not have been saved.
-pub(super) async fn export(State(service): State<Service>, body: Bytes) -> Result<Response, Failure> {
-    let export: Export = parse_body(&body)?;
-    let (topic, format, words) = (Topic::new(&export.topic)?, export.format.parse()?, within_limit(export.words)?);
-    blocking(move || Ok(file(format, &store(&service).name_of(&topic), &words))).await
+pub(super) async fn export(body: Bytes) -> Result<Response, Failure> {
+    let Export { topic, format, words } = parse_body(&body)?;
+    Ok(file(format.parse()?, &name_of(&Topic::new(&topic)?), &within_limit(words)?))
 }
 
 fn file(format: Format, name: &str, words: &[Word]) -> Response {

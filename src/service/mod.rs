@@ -71,6 +71,10 @@ impl Service {
         &self.0.config
     }
 
+    pub(crate) fn catalog(&self) -> &Catalog {
+        &self.0.catalog
+    }
+
     /// Ends within 45 s. Dropping the future cancels the work, except a download. A full queue is [`Error::Busy`].
     pub(crate) async fn generate(
         &self,
