@@ -2,6 +2,7 @@
 
 mod arguments;
 mod atomic;
+mod batch;
 mod catalog;
 mod check;
 #[doc(hidden)]

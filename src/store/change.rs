@@ -19,6 +19,9 @@ const LOCK_FILE: &str = ".lock";
 /// How long to wait for other writers. Each holds the lock for milliseconds, unless it has been suspended.
 const LOCK_PATIENCE: Duration = Duration::from_secs(20);
 
+const ALREADY_THERE: &str = "already in the list";
+const NOT_THERE: &str = "not in the list";
+
 /// What an edit did.
 #[derive(Debug, Clone, Default, Serialize)]
 pub(crate) struct Change {
@@ -66,7 +69,7 @@ impl Store {
         self.edit(&self.resolve_existing(name)?, name, Record::new("remove"), |saved, change| {
             let (present, absent) = words.iter().partition::<Vec<Word>, _>(|word| saved.contains(word));
             (change.removed, change.skipped) = (present, skipped);
-            change.skipped.extend(absent.iter().map(|word| Skipped::new(word.as_str(), "not in the list")));
+            change.skipped.extend(absent.iter().map(|word| Skipped::new(word.as_str(), NOT_THERE)));
             Ok(())
         })
     }
@@ -132,10 +135,16 @@ impl Store {
 }
 
 impl Change {
+    /// Whether no entry was acceptable. One that was already as the caller wanted it counts as accepted.
+    pub(crate) fn is_refused(&self) -> bool {
+        let was_so = |entry: &Skipped| [ALREADY_THERE, NOT_THERE].contains(&entry.reason.as_str());
+        self.added.is_empty() && self.removed.is_empty() && !self.skipped.iter().any(was_so)
+    }
+
     /// Adds as many of the distinct `words` as there is room for.
     fn add(&mut self, words: &[Word], saved: &HashSet<Word>) {
         let (present, new) = words.iter().partition::<Vec<Word>, _>(|word| saved.contains(word));
-        self.skipped.extend(present.iter().map(|word| Skipped::new(word.as_str(), "already in the list")));
+        self.skipped.extend(present.iter().map(|word| Skipped::new(word.as_str(), ALREADY_THERE)));
         let (added, left_out) = new.split_at(new.len().min(MAX_WORDS.saturating_sub(saved.len())));
         self.added = added.to_vec();
         if !left_out.is_empty() {

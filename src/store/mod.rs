@@ -98,6 +98,14 @@ impl Store {
         self.dir.join(format!("{name}.txt"))
     }
 
+    /// Whether a file at `path` would be one of the lists.
+    pub(crate) fn holds(&self, path: &Path) -> bool {
+        let folder = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
+        path.extension().is_some_and(|ending| ending == "txt")
+            && folder.is_some()
+            && folder == self.dir.canonicalize().ok()
+    }
+
     /// Every list, by name. One that cannot be read is listed with its problem.
     pub(crate) fn lists(&self) -> Result<Vec<Summary>> {
         let summarize = |name: String| {

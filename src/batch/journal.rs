@@ -1,0 +1,72 @@
+//! A file of results, one a line. It only grows, so its length says where to resume.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::word_list::WordList;
+
+/// What became of one topic.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Outcome {
+    Failed { topic: String, error: String },
+    Listed(WordList),
+}
+
+/// Calls `visit` with each whole result in the file, and returns their number and their length in bytes. It stops at a
+/// line that a kill or a full disk cut short. A missing file has no results.
+pub(super) fn scan(path: &Path, mut visit: impl FnMut(usize, Outcome) -> Result<()>) -> Result<(usize, u64)> {
+    let failed = |cause| Error::storage("read", path, cause);
+    let mut reader = match File::open(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok((0, 0)),
+        file => BufReader::new(file.map_err(failed)?),
+    };
+    let (mut count, mut length, mut line) = (0, 0, Vec::new());
+    loop {
+        line.clear();
+        reader.read_until(b'\n', &mut line).map_err(failed)?;
+        let Some(outcome) = line.strip_suffix(b"\n").and_then(|json| serde_json::from_slice(json).ok()) else {
+            return Ok((count, length));
+        };
+        visit(count, outcome)?;
+        count += 1;
+        length += line.len() as u64;
+    }
+}
+
+pub(super) fn count(path: &Path) -> Result<usize> {
+    Ok(scan(path, |_, _| Ok(()))?.0)
+}
+
+pub(super) struct Journal {
+    path: PathBuf,
+    file: File,
+}
+
+impl Journal {
+    /// Opens the file to go on after its first `length` bytes. The caller holds its lock.
+    pub(super) fn resume(path: &Path, length: u64) -> Result<Self> {
+        let open = || {
+            let mut file = OpenOptions::new().create(true).truncate(false).write(true).open(path)?;
+            file.set_len(length)?;
+            io::Seek::seek(&mut file, io::SeekFrom::End(0))?;
+            io::Result::Ok(file)
+        };
+        Ok(Self { path: path.to_owned(), file: open().map_err(|cause| Error::storage("write", path, cause))? })
+    }
+
+    /// Not synced: a result that a power cut loses is simply made again.
+    pub(super) fn append(&mut self, outcome: &Outcome) -> Result<()> {
+        let line = serde_json::to_string(outcome).map_err(io::Error::from);
+        let written = line.and_then(|line| self.file.write_all((line + "\n").as_bytes()));
+        written.map_err(|cause| Error::storage("write", &self.path, cause))
+    }
+
+    pub(super) fn close(self) -> Result<()> {
+        self.file.sync_all().map_err(|cause| Error::storage("write", &self.path, cause))
+    }
+}

@@ -1,0 +1,118 @@
+//! Everything that decides a batch's results, and nothing that doesn't: no time, path or shard.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use sha2::{Digest, Sha256};
+
+use super::Job;
+use crate::error::{Error, Result};
+use crate::store::Store;
+use crate::topic::Topic;
+use crate::{atomic, lexicon, text};
+
+const FILE: &str = "manifest.json";
+const FORMAT: u32 = 1;
+/// The largest manifest. Its `include` and `exclude` lists are all that can grow.
+const MAX_BYTES: u64 = 4 << 20;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Manifest {
+    format: u32,
+    wrdler_version: String,
+    pub seed: u64,
+    pub model: String,
+    pub model_fingerprint: String,
+    lexicon_version: String,
+    options: Map<String, Value>,
+    pub topics: usize,
+    topics_sha256: String,
+    /// Of the block and allow lists, and of the saved words that the options bring in.
+    word_files_sha256: String,
+}
+
+impl Manifest {
+    /// The manifest of a job, with its model left blank.
+    pub(super) fn new(job: &Job, seed: u64, store: &Store) -> Result<Self> {
+        let Value::Object(mut options) = json!(job.options) else { unreachable!("a request is a JSON object") };
+        options.retain(|key, _| !["topic", "model_name", "seed", "save"].contains(&key.as_str()));
+        options.insert("no_repeats".into(), job.no_repeats.into());
+        let topics = || job.topics.iter().map(|(_, topic)| topic);
+        let lists = store.user_lists()?;
+        let selected = job.options.selected_file.as_deref().map(|name| store.read_name_or_path(name)).transpose()?;
+        let fixed = json!([
+            BTreeSet::from_iter(lists.block),
+            BTreeSet::from_iter(lists.allow),
+            selected.map(|list| list.words)
+        ]);
+        // A file that cannot be read fails its own topic later.
+        let saved = topics()
+            .filter(|_| job.options.exclude_saved)
+            .map(|topic| json!(Topic::new(topic).and_then(|topic| store.saved_words(&topic)).ok()));
+        Ok(Self {
+            format: FORMAT,
+            wrdler_version: env!("CARGO_PKG_VERSION").into(),
+            seed,
+            model: String::new(),
+            model_fingerprint: String::new(),
+            lexicon_version: lexicon::version().into(),
+            options,
+            topics: job.topics.len(),
+            topics_sha256: digest(topics().map(|topic| json!(topic))),
+            word_files_sha256: digest(std::iter::once(fixed).chain(saved)),
+        })
+    }
+
+    /// The manifest in `dir`, if it has one.
+    pub(super) fn read(dir: &Path) -> Result<Option<Self>> {
+        let path = dir.join(FILE);
+        let text = match text::read(&path, MAX_BYTES) {
+            Err(Error::NotFound(_)) => return Ok(None),
+            text => text?,
+        };
+        let foreign = |cause| {
+            Error::Invalid(format!("{} is not a batch's manifest ({cause}); choose another --out", path.display()))
+        };
+        serde_json::from_str(&text).map_err(foreign)
+    }
+
+    pub(super) fn write(&self, dir: &Path) -> Result<()> {
+        atomic::write(&dir.join(FILE), format!("{:#}\n", json!(self)).as_bytes())
+    }
+
+    /// Fails, naming each difference, unless this is the same batch as the `earlier` one in `dir`.
+    pub(super) fn must_equal(&self, earlier: &Self, dir: &Path) -> Result<()> {
+        if self == earlier {
+            return Ok(());
+        }
+        let (old, new) = (earlier.settings(), self.settings());
+        let differences: Vec<String> = new
+            .iter()
+            .filter(|&(key, value)| old.get(key) != Some(value))
+            .map(|(key, value)| match key.as_str() {
+                "topics_sha256" => "the topics differ".into(),
+                "word_files_sha256" => "the block list, allow list or saved words that it uses differ".into(),
+                _ => format!("{key} was {} and is now {value}", old.get(key).unwrap_or(&Value::Null)),
+            })
+            .collect();
+        Err(Error::Invalid(format!(
+            "{} holds a batch with other settings: {}; use the same settings to resume it, or choose another --out",
+            dir.display(),
+            differences.join(", ")
+        )))
+    }
+
+    fn settings(&self) -> Map<String, Value> {
+        let Value::Object(mut settings) = json!(self) else { unreachable!("a manifest is a JSON object") };
+        settings.shift_remove("options");
+        settings.extend(self.options.clone());
+        settings
+    }
+}
+
+fn digest(items: impl Iterator<Item = Value>) -> String {
+    let hash = items.fold(Sha256::new(), |hash, item| hash.chain_update(format!("{item}\n"))).finalize();
+    hash.iter().map(|byte| format!("{byte:02x}")).collect()
+}
