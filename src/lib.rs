@@ -27,6 +27,7 @@ mod store;
 mod supply;
 mod text;
 mod topic;
+mod vectors;
 mod watch;
 mod word;
 mod word_list;
