@@ -1,8 +1,13 @@
 //! Tests that run the real binary. They share one executable because linking is slow.
 
+mod doctor;
+mod downloads;
 mod http;
 mod http_server;
+mod loopback_hub;
 mod mcp;
 mod mcp_client;
 mod mcp_download;
+mod models;
+mod setup;
 mod support;
