@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
+use std::time::Duration;
 
 use super::cache::{RepoCache, create_parent};
 use super::checksum::Checksum;
@@ -12,6 +13,8 @@ use crate::error::{Error, Result};
 
 /// A try that gains this much does not count as a failure, so a long download survives any number of cuts.
 const HEADWAY_BYTES: u64 = 1 << 16;
+/// The pause between tries when the network drops under a download that was going well, as Wi-Fi does.
+const OUTAGE_PAUSE: Duration = Duration::from_secs(10);
 /// How much arrives between two reports of progress.
 const REPORT_BYTES: u64 = 1 << 18;
 
@@ -51,7 +54,8 @@ impl Transfer<'_> {
     fn download(&self, partial: &Path) -> Result<(), Failure> {
         // Without a checksum, nothing would show that two pieces had been joined wrongly.
         let mut may_resume = self.checksum() != Checksum::Unknown;
-        let (mut failures, mut furthest) = (0, length(partial));
+        let saved = length(partial);
+        let (mut failures, mut furthest) = (0, saved);
         loop {
             let start = Some(length(partial)).filter(|&start| may_resume && start <= self.about.size).unwrap_or(0);
             let Err(failure) = self.attempt(partial, start) else { return Ok(()) };
@@ -65,6 +69,9 @@ impl Transfer<'_> {
                 // The saved bytes may have been the bad ones, or the server may not know ranges.
                 Kind::Corrupt if start > 0 => may_resume = false,
                 Kind::Flaky | Kind::Stalled if made_headway => failures = 0,
+                Kind::Unreachable if furthest > saved => {
+                    self.client.pause(&mut failures, Failure { retry_after: Some(OUTAGE_PAUSE), ..failure })?;
+                }
                 Kind::Flaky | Kind::Unreachable => self.client.pause(&mut failures, failure)?,
                 _ => return Err(failure),
             }
