@@ -10,8 +10,22 @@ use zip::write::SimpleFileOptions;
 
 use crate::error::{Error, Result};
 
-/// The program embeds the lexicon, so the data's notices travel with it.
-const NOTICES: [(&str, &str); 1] = [("LICENSE", include_str!("../../LICENSE"))];
+/// Each file of the repository as its path and its text.
+macro_rules! embed {
+    ($($path:literal),* $(,)?) => {
+        &[$(($path, include_str!(concat!("../../", $path)))),*]
+    };
+}
+
+/// The program embeds the lexicon, so the data's credits and notices travel with it.
+const NOTICES: &[(&str, &str)] = embed![
+    "LICENSE",
+    "words/lexicon/README.md",
+    "words/lexicon/notices/cuss.txt",
+    "words/lexicon/notices/dale-chall.txt",
+    "words/lexicon/notices/scowl.txt",
+    "words/lexicon/notices/wordnet.txt",
+];
 
 pub(crate) fn pack(program: &Path, target: &Path) -> Result<()> {
     if target.extension().is_none_or(|extension| extension != "mcpb") {
