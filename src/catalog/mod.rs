@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use crate::config::Config;
 use crate::error::{Error, Result, quoted};
+use crate::request::DICTIONARY;
 
 pub(crate) use spec::{CONFIG, FileSpec, ModelSpec, TOKENIZER, is_gguf, is_inner_path, is_safetensors};
 
@@ -16,8 +17,6 @@ const BUILT_IN: &str = include_str!("../../models.toml");
 const VERSION: u32 = 1;
 /// The largest catalog that we read: room for about a thousand models.
 const MAX_BYTES: u64 = 1 << 20;
-/// The name that asks for no model. Every chain ends with it, whether it says so or not.
-const DICTIONARY: &str = "dictionary";
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Catalog {
@@ -84,6 +83,7 @@ impl Catalog {
         }
         self.models = models;
         if let Some(mut chain) = chain {
+            // Every chain ends with the dictionary, whether it says so or not.
             chain.pop_if(|last| last.eq_ignore_ascii_case(DICTIONARY));
             match chain.iter().find(|name| self.get(name).is_none()) {
                 Some(name) if name.eq_ignore_ascii_case(DICTIONARY) => {

@@ -9,6 +9,7 @@ use super::Outcome;
 use super::progress::Bars;
 use crate::catalog::{Catalog, ModelSpec};
 use crate::doctor::size;
+use crate::request::DICTIONARY;
 use crate::supply::{self, Status};
 use crate::{Config, Error};
 
@@ -70,7 +71,7 @@ fn pull(config: &Config, catalog: &Catalog, name: Option<&str>) -> Result<String
         warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
         return model.map(|model| model.name).ok_or_else(|| Error::Model("no model of the chain can be had".into()));
     };
-    if name.trim().eq_ignore_ascii_case("dictionary") {
+    if name.trim().eq_ignore_ascii_case(DICTIONARY) {
         return Ok("the dictionary".into());
     }
     Ok(supply::named(config, catalog, name, &Bars::default())?.name)
@@ -93,12 +94,12 @@ fn list(config: &Config, catalog: &Catalog, out: &mut dyn Write) -> std::io::Res
             _ => {}
         }
     }
-    rows.push(["dictionary", "(built in)", "-", "-", "ready"].map(String::from));
+    rows.push([DICTIONARY, "(built in)", "-", "-", "ready"].map(String::from));
     let [a, b, c, d] = std::array::from_fn(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
     for [name, model, download, prepared, status] in &rows {
         writeln!(out, "{name:a$}  {model:b$}  {download:>c$}  {prepared:>d$}  {status}")?;
     }
-    let chain: Vec<_> = catalog.chain().iter().map(|spec| spec.short_name()).chain(["dictionary"]).collect();
+    let chain: Vec<_> = catalog.chain().iter().map(|spec| spec.short_name()).chain([DICTIONARY]).collect();
     writeln!(out, "\nThe default is the first of these that can be had: {}.", chain.join(", "))?;
     notes.iter().try_for_each(|note| writeln!(out, "{note}"))
 }

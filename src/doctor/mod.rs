@@ -9,6 +9,7 @@ use serde::Serialize;
 use self::machine::{Memory, Volume};
 use crate::catalog::{Catalog, ModelSpec};
 use crate::config::Config;
+use crate::request::DICTIONARY;
 use crate::setup::desktop;
 use crate::supply::{self, Status};
 
@@ -97,7 +98,7 @@ fn folder(subject: &'static str, path: &Path, variable: &str) -> Finding {
 fn models(config: &Config, catalog: &Catalog) -> Vec<Finding> {
     let statuses: Vec<_> = catalog.models().iter().map(|spec| (spec, supply::status(config, spec))).collect();
     let ready = statuses.iter().filter(|(_, status)| matches!(status, Status::Ready(_)));
-    let ready: Vec<_> = ready.map(|(spec, _)| spec.name.as_str()).chain(["dictionary"]).collect();
+    let ready: Vec<_> = ready.map(|(spec, _)| spec.name.as_str()).chain([DICTIONARY]).collect();
     let mut findings = vec![Finding::ok("ready", ready.join(", "))];
     if config.use_hf_words {
         return findings;
@@ -123,7 +124,7 @@ fn models(config: &Config, catalog: &Catalog) -> Vec<Finding> {
             return findings;
         }
     }
-    findings.push(Finding::ok("default", "dictionary"));
+    findings.push(Finding::ok("default", DICTIONARY));
     findings.extend(room_for(config, None));
     findings
 }
