@@ -4,10 +4,10 @@ import re
 import sys
 
 import numpy as np
-from scipy.stats import spearmanr
-from sklearn.ensemble import HistGradientBoostingRegressor
-from sklearn.linear_model import Ridge
-from sklearn.model_selection import KFold, cross_val_predict
+from scipy.stats import spearmanr  # type: ignore[import-untyped]
+from sklearn.ensemble import HistGradientBoostingRegressor  # type: ignore[import-untyped]
+from sklearn.linear_model import Ridge  # type: ignore[import-untyped]
+from sklearn.model_selection import KFold, cross_val_predict  # type: ignore[import-untyped]
 
 from forms import Forms
 from sources import UNLISTED, american, dale_chall, labelled, zipf
