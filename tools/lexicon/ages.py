@@ -4,14 +4,14 @@ import re
 import sys
 
 import numpy as np
+from forms import Forms
 from scipy.stats import spearmanr  # type: ignore[import-untyped]
 from sklearn.ensemble import HistGradientBoostingRegressor  # type: ignore[import-untyped]
 from sklearn.linear_model import Ridge  # type: ignore[import-untyped]
 from sklearn.model_selection import KFold, cross_val_predict  # type: ignore[import-untyped]
-
-from forms import Forms
 from sources import UNLISTED, american, dale_chall, labelled, zipf
-from vectors_encode import Matrix, encode
+from vectors_encode import encode
+from vectors_math import Matrix
 
 YOUNGEST, OLDEST = 3, 17
 """The ages that difficulties 0 and 1 stand for."""
