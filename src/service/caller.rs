@@ -2,12 +2,9 @@
 
 use std::path::Path;
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, ModelSpec};
 use crate::error::{Error, Result, quoted};
 use crate::request::DICTIONARY;
-
-/// The Hub's own limit on each half of a repository's id.
-const MAX_HUB_NAME: usize = 96;
 
 /// How far a caller is trusted to name things.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,7 +23,7 @@ impl Caller {
             return Ok(model.name.clone());
         }
         // `owner/name` is a relative path too, and one that exists would be loaded as a folder.
-        if self == Self::Local && is_hub_id(name) && !Path::new(name).exists() {
+        if self == Self::Local && ModelSpec::from_hub_id(name).is_some() && !Path::new(name).exists() {
             return Ok(name.to_owned());
         }
         let names: Vec<&str> = catalog.models().iter().map(|model| model.name.as_str()).chain([DICTIONARY]).collect();
@@ -39,27 +36,5 @@ impl Caller {
             quoted(name),
             names.join(", ")
         )))
-    }
-}
-
-fn is_hub_id(name: &str) -> bool {
-    let is_part = |part: &str| {
-        part.len() <= MAX_HUB_NAME
-            && part.starts_with(|c: char| c.is_ascii_alphanumeric())
-            && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-    };
-    name.split_once('/').is_some_and(|(owner, repo)| is_part(owner) && is_part(repo))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_spelling_of_a_path_is_a_hub_id() {
-        assert!(is_hub_id("HuggingFaceTB/SmolLM2-1.7B-Instruct"));
-        for path in ["/models/a", "../a", "a/..", "./a", "~/a", "a/b/c", "a/", "a", r"C:\models/a", r"a/b\c"] {
-            assert!(!is_hub_id(path), "{path}");
-        }
     }
 }

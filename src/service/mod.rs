@@ -18,7 +18,7 @@ use crate::catalog::Catalog;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::generator::{Generator, Plan};
-use crate::request::Request;
+use crate::request::{DICTIONARY, Request};
 use crate::store::Store;
 use crate::watch::Progress;
 use crate::word_list::WordList;
@@ -133,7 +133,7 @@ impl Service {
                 Readiness::Pending(state) => return Ok(Answer::NotYet(state)),
             }
         };
-        let chain_ran_out = plan.as_ref().is_some_and(|plan| plan.model == crate::request::DICTIONARY);
+        let chain_ran_out = plan.as_ref().is_some_and(|plan| plan.model == DICTIONARY);
         let lane = if chain_ran_out { &self.0.dictionary } else { &self.0.source };
         run(lane, request.clone(), plan, report.clone()).await.map(Answer::List)
     }

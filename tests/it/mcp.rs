@@ -66,6 +66,7 @@ fn bad_input_is_an_error_that_names_the_cause_and_the_server_lives_on() {
         ("model_name", json!("gpt"), "unknown model \"gpt\""),
         ("model_name", json!(sandbox.path()), "path"),
         ("model_name", json!("my/model"), "path"),
+        ("model_name", json!("../model"), "path"),
         ("model_name", json!(SMALL_MODEL), "HF_HUB_OFFLINE"),
         ("selected_file", json!(outside), "selected_file"),
         ("selected_file", json!("../outside.txt"), "selected_file"),

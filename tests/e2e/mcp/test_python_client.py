@@ -1,10 +1,11 @@
 """The official Python client, which also checks every result against its tool's output schema."""
 
 import json
-import subprocess
-import urllib.request
 
+import anyio
+import httpx2
 import pytest
+
 from mcp import Client, MCPError, StdioServerParameters
 
 pytestmark = pytest.mark.anyio
@@ -30,7 +31,7 @@ async def call(client, tool, arguments, **options):
 @pytest.mark.parametrize("mode", ERAS)
 async def test_every_feature_works(target, mode, binary, env):
     command = [binary, "generate", "Ocean Life", "--model", "dictionary", "--seed", "42", "--no-save", "--json"]
-    expected = json.loads(subprocess.check_output(command, env=env, cwd=env["HOME"]))["words"]
+    expected = json.loads((await anyio.run_process(command, env=env, cwd=env["HOME"])).stdout)["words"]
     steps = []
 
     async def on_progress(progress, total, message):
@@ -66,8 +67,8 @@ async def test_every_feature_works(target, mode, binary, env):
 
 @pytest.mark.parametrize("path", ["/mcp/", "/gradio_api/mcp", "/gradio_api/mcp/"])
 async def test_the_other_paths_serve_the_tools_of_the_gradio_schema(server, path):
-    with urllib.request.urlopen(f"{server.url}/gradio_api/mcp/schema") as response:
-        schema = json.load(response)
+    async with httpx2.AsyncClient() as http:
+        schema = (await http.get(f"{server.url}/gradio_api/mcp/schema")).json()
     async with Client(server.url + path) as client:
         tools = (await client.list_tools()).tools
     assert schema == [{"name": t.name, "description": t.description, "inputSchema": t.input_schema} for t in tools]

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
+
 from mcp import Client
 
 pytestmark = pytest.mark.anyio
