@@ -14,8 +14,7 @@ static MARKER: LazyLock<Regex> = LazyLock::new(|| {
     let number = r"\(?[0-9]{1,4}(?:[.)]+\s*|\s+[-–—]\s+|[-:]\s+)";
     let letter = r"\(?[a-z][.)]\s+|\(?[A-Z]\)\s+";
     let bullet = r"(?:[-*+>]\s+)?\[[ xX]?\]\s*|[*+>]\s+|[-–—•·◦‣⁃▪■□●○☐☑✓➢→\u{f0b7}]\s*";
-    Regex::new(&format!(r"^(?:{number}|{letter}|{bullet})([^0-9]|$)|^[0-9]{{1,4}}[.)]\s+([0-9])|^[-*•]\s+([0-9])"))
-        .expect("a valid pattern")
+    Regex::new(&format!(r"^(?:{number}|{letter}|{bullet})")).expect("a valid pattern")
 });
 
 /// One line, or several where a quoted cell spans them.
@@ -131,8 +130,9 @@ pub(crate) fn cells(body: &str, delimiters: &[char]) -> Vec<String> {
 
 /// What follows a list item's number or bullet, if it has one. `1984` and `2.5 kg` have none.
 pub(crate) fn strip_marker(text: &str) -> Option<&str> {
-    let item = MARKER.captures(text)?.iter().skip(1).flatten().next()?;
-    Some(&text[item.start()..])
+    let (marker, item) = text.split_at(MARKER.find(text)?.end());
+    let splits_number = !marker.ends_with(char::is_whitespace) && item.starts_with(|c: char| c.is_ascii_digit());
+    (!item.is_empty() && !splits_number).then_some(item)
 }
 
 /// For each row, whether its layout makes it a title: it ends with a colon, is underlined, or stands unnumbered over
@@ -159,7 +159,7 @@ mod tests {
 
     #[test]
     fn a_quoted_cell_keeps_its_delimiters_and_line_breaks() {
-        let rows = split("wave,\"Rolls, #1\n\"\"in\"\"\" # why\n12\" ruler,x\nlast", |before, _| before.ends_with(' '));
+        let rows = split("wave,\"Rolls, #1\n\"\"in\"\"\"\n12\" ruler,x\nlast", |before, _| before.ends_with(' '));
         assert_eq!(rows.iter().map(|row| row.number).collect::<Vec<_>>(), [1, 3, 4]);
         assert_eq!(cells(rows[0].body, &[',']).len(), 2);
         assert_eq!(cells(rows[1].body, &[',']), ["12\" ruler", "x"]);

@@ -172,8 +172,8 @@ fn export(
     let text = format.render(&list.name, &list.words);
     match file.filter(|&file| file != "-") {
         None => out.write_all(text.as_bytes())?,
-        Some(file) if store.holds(file) => {
-            return Err(format!("the game would take {} for a list; export to another folder", file.display()).into());
+        Some(file) if store.holds(file) && (format != Format::Text || file.exists()) => {
+            return Err(format!("{} is among the game's lists; export to another folder", file.display()).into());
         }
         // A pipe or a device cannot be replaced.
         Some(file) if file.exists() && !file.is_file() => {

@@ -31,6 +31,9 @@ use crate::word::Word;
 
 /// The largest word file that is read: room for some 150,000 words.
 pub(crate) const MAX_FILE_BYTES: u64 = 1 << 20;
+/// The built-in list, which can be read under this name unless the folder has its own.
+const GENERAL_NAME: &str = "general";
+const GENERAL: &str = include_str!("../../words/general.txt");
 /// The most characters of a skipped entry that are reported.
 const MAX_SKIPPED_CHARS: usize = 100;
 
@@ -123,8 +126,17 @@ impl Store {
 
     /// `name` is a list's name (with or without `.txt`) or its topic; never a path (Invalid). Missing is NotFound.
     pub(crate) fn read(&self, name: &str) -> Result<SavedList> {
-        let name = self.resolve_existing(name)?;
-        let (words, skipped) = self.load(&name)?.1.words();
+        let (name, document) = match self.resolve_existing(name) {
+            Err(Error::NotFound(_)) if self.resolve(name)? == GENERAL_NAME => {
+                (GENERAL_NAME.to_owned(), Document::parse(GENERAL, Place::Library, GENERAL_NAME)?)
+            }
+            found => {
+                let name = found?;
+                let (_, document) = self.load(&name)?;
+                (name, document)
+            }
+        };
+        let (words, skipped) = document.words();
         Ok(SavedList { name, words, skipped })
     }
 

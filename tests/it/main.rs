@@ -1,9 +1,12 @@
 //! Tests that run the real binary. They share one executable because linking is slow.
 
+mod batch;
+mod cli;
 mod doctor;
 mod downloads;
 mod http;
 mod http_server;
+mod lists;
 mod loopback_hub;
 mod mcp;
 mod mcp_client;

@@ -45,9 +45,7 @@ impl Sandbox {
 
 /// Runs a command that must succeed, and parses what it prints.
 pub fn json_of(command: &mut Command) -> Value {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    serde_json::from_slice(&output.stdout).unwrap()
+    serde_json::from_str(&stdout_of(command)).unwrap()
 }
 
 /// Runs a command that must exit with `code`, and returns its standard error.
@@ -60,4 +58,30 @@ pub fn error_of(command: &mut Command, code: i32) -> String {
 
 pub fn strings(array: &Value) -> Vec<String> {
     array.as_array().unwrap().iter().map(|item| item.as_str().unwrap().to_owned()).collect()
+}
+
+/// Runs a command that must succeed, and returns what it prints.
+pub fn stdout_of(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// `program` with `args`, followed by the whole of `inner`, in its folder and environment.
+pub fn wrapped(program: &str, args: &[&str], inner: &Command) -> Command {
+    let mut command = Command::new(program);
+    command.args(args).arg(inner.get_program()).args(inner.get_args()).current_dir(inner.get_current_dir().unwrap());
+    for (name, value) in inner.get_envs() {
+        match value {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        };
+    }
+    command
+}
+
+/// The command on a disk that is full once any file reaches `blocks` of 512 bytes (1,024 in some shells).
+#[cfg(unix)]
+pub fn with_file_limit(inner: &Command, blocks: u32) -> Command {
+    wrapped("sh", &["-c", &format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\""), "sh"], inner)
 }

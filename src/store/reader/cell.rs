@@ -31,7 +31,7 @@ pub(super) fn tidy(cell: &str) -> String {
     let item = rows::strip_marker(visible.trim()).unwrap_or(visible.trim());
     // A number with no full stop after it, unless it counts something, as in `25 words`.
     let item = match item.split_once(' ') {
-        Some((number, rest)) if is_number(number) && !is_word_heading(item) => rest,
+        Some((number, rest)) if number.bytes().all(|byte| byte.is_ascii_digit()) && !is_word_heading(item) => rest,
         _ => item,
     };
     let wrapping = |c: char| c.is_whitespace() || "\"'“”‘’*_`".contains(c);
@@ -42,16 +42,19 @@ pub(super) fn tidy(cell: &str) -> String {
 pub(super) fn word(cell: &str) -> Result<String, &'static str> {
     let text = tidy(cell);
     match text {
-        _ if is_number(&text) => Err("a number"),
+        _ if !text.chars().any(char::is_alphabetic) => Err("it has no letters"),
         _ if text.contains(char::is_whitespace) => Err("more than one word"),
         _ if !text.bytes().all(|byte| byte.is_ascii_alphabetic()) => Err("it has characters other than A to Z"),
         _ => Ok(text.to_ascii_uppercase()),
     }
 }
 
-/// Whether the cell has no letters: it is empty, a score, a date or a row number.
+/// Whether the cell is empty, a score, a date, a row number, or what a spreadsheet puts in place of one.
 pub(super) fn is_number(cell: &str) -> bool {
     !cell.chars().any(char::is_alphabetic)
+        || cell.parse::<f64>().is_ok()
+        || cell.eq_ignore_ascii_case("n/a")
+        || cell.starts_with('#')
 }
 
 pub(super) fn is_phrase(cell: &str) -> bool {
@@ -79,6 +82,12 @@ pub(super) fn is_plain_word_heading(cell: &str) -> bool {
 
 pub(super) fn is_other_heading(cell: &str) -> bool {
     matches!(&heading(cell)[..], [only] if listed(OTHER_HEADINGS, only))
+}
+
+/// Whether the cell could head a column, as one word or `What it means` could, but not a clue or a score.
+pub(super) fn may_be_heading(cell: &str) -> bool {
+    let is_telling = |word: &String| word == "what" || listed(OTHER_HEADINGS, word);
+    !is_number(cell) && (!is_phrase(cell) || heading(cell).iter().any(is_telling))
 }
 
 /// The cell's words in lowercase, less anything in brackets; none if there are too many for a heading.

@@ -2,6 +2,7 @@
 
 mod cell;
 mod layout;
+mod line;
 #[cfg(test)]
 mod tests;
 
@@ -10,14 +11,12 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
-use self::layout::Layout;
+use self::layout::{Layout, MAX_TITLE_ROWS};
+pub(super) use self::line::Line;
 use super::{Skipped, game};
 use crate::error::{Error, Result, quoted};
 use crate::rows::{self, DELIMITERS, Row};
 use crate::word::Word;
-
-/// The fewest words on a line that are taken for a list with only spaces between them. Two would be `sea lion`.
-const MIN_SPACED_WORDS: usize = 3;
 
 /// Where a file lies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,52 +32,37 @@ pub(super) struct Document {
     pub lines: Vec<Line>,
 }
 
-#[derive(Debug, Default)]
-pub(super) struct Line {
-    pub number: usize,
-    pub raw: String,
-    /// Uppercase A-Z, of any length.
-    pub words: Vec<String>,
-    /// The entries that are not words, and why.
-    pub rejected: Vec<(String, &'static str)>,
-    /// The clues and scores beside the words.
-    pub clues: Vec<String>,
-    /// From the `#` on, or empty.
-    pub comment: String,
-    /// Whether the line is a single entry, which no later reading could take for anything else.
-    pub is_simple: bool,
-}
-
 impl Document {
     /// `label` names the file in an error.
     pub(super) fn parse(text: &str, place: Place, label: impl Display) -> Result<Self> {
-        if text.trim_start().starts_with(['{', '[']) && !text.trim_start().starts_with("[ ]") {
+        if let Some(inside) = text.trim_start().strip_prefix(['{', '[']) {
             match serde_json::from_str(text) {
                 Ok(json) => return Self::from_json(&json, label),
-                Err(cause) if text.trim_start()[1..].trim_start().starts_with(['"', '{']) => {
+                Err(cause) if inside.trim_start().starts_with(['"', '{']) => {
                     return Err(Error::Invalid(format!("{label} is not valid JSON: {cause}")));
                 }
+                // A tick box, or a title in brackets.
                 Err(_) => {}
             }
         }
         let rows = rows::split(text, |before, _| before.ends_with(char::is_whitespace) || Word::new(before).is_some());
         let mut lines: Vec<Line> = rows.iter().map(Line::unread).collect();
         let trusted = place == Place::Library || text.contains(super::edit::FORMAT_MARK);
-        let mut open = Vec::new();
-        for (at, (row, is_title)) in
-            rows.iter().zip(rows::titles(&rows)).enumerate().filter(|(_, (row, _))| !row.is_empty())
-        {
+        let (titles, mut open, mut in_table) = (rows::titles(&rows), Vec::new(), false);
+        let filled = rows.iter().enumerate().filter(|(_, row)| !row.is_empty());
+        // The rows that may head the list: the first, and the first of a single word, which may be under a title.
+        let lone = filled.clone().take(MAX_TITLE_ROWS).find(|(_, row)| !cell::is_phrase(row.body));
+        let tops = [filled.clone().next(), lone].map(|top| top.map(|(at, _)| at));
+        for (at, row) in filled {
+            let is_header = is_header(row);
+            in_table |= is_header;
             if trusted && game::word_on(row.raw).is_some() {
                 lines[at].take_only(row.body);
-            } else if is_title && !is_header(row) {
-                lines[at].reject(row.body, "a title");
-            } else if !lines[at].take_labelled(row).map_err(|()| ambiguous(&label, row))? {
+            } else if !is_header && (titles[at] || (tops.contains(&Some(at)) && heads_list(&rows[at..]))) {
+                lines[at].reject(row.body, "a title or header");
+            } else if in_table || !lines[at].take_labelled(row).map_err(|()| ambiguous(&label, row))? {
                 open.push(at);
             }
-        }
-        if let Some(&at) = open.first().filter(|&&at| heads_list(&rows, at)) {
-            lines[at].reject(rows[at].body, "a title or header");
-            open.remove(0);
         }
         read_cells(&rows, &open, &mut lines).map_err(|at| ambiguous(&label, &rows[at]))?;
         if lines.iter().all(|line| line.words.is_empty()) {
@@ -151,16 +135,25 @@ fn is_header(row: &Row<'_>) -> bool {
         && cells.iter().any(|cell| cell::is_plain_word_heading(cell))
 }
 
-/// Whether the row at `at` is a lone `Word` or `Ocean` that heads the rows below, and is not the first of them.
-fn heads_list(rows: &[Row<'_>], at: usize) -> bool {
-    let filled = |row: &Row<'_>| rows::cells(row.body, &DELIMITERS).into_iter().filter(|cell| !cell::is_number(cell));
-    let [only] = &filled(&rows[at]).collect::<Vec<_>>()[..] else { return false };
-    let below: Vec<String> = rows[at + 1..].iter().filter_map(|row| filled(row).next()).collect();
-    let is_alone = only == rows[at].body.trim_matches(|c| DELIMITERS.contains(&c) || c == '"' || c == ' ');
-    let is_first = rows[..at].iter().all(|row| row.is_empty() || game::word_on(row.raw).is_none());
-    let is_apart =
-        rows.get(at + 1).is_some_and(Row::is_empty) && cell::stands_out(only, below.iter().map(String::as_str));
-    is_alone && is_first && !rows[at].is_marked() && !below.is_empty() && (cell::is_word_heading(only) || is_apart)
+/// Whether the first of the rows heads the others: a lone `Word`, or an `Ocean` or `Ocean, week 3` that is set apart
+/// from them and capitalized as they are not.
+fn heads_list(rows: &[Row<'_>]) -> bool {
+    let cells = |row: &Row<'_>| -> Vec<String> {
+        rows::cells(row.body, &DELIMITERS).into_iter().filter(|cell| !cell.is_empty()).collect()
+    };
+    let (top, below) = (cells(&rows[0]), rows[1..].iter().filter(|row| !row.is_empty()).map(cells).collect::<Vec<_>>());
+    let Some(next) = below.first().filter(|_| !rows[0].is_marked()) else { return false };
+    let is_apart = match &top[..] {
+        [only] if cell::is_word_heading(only) => return true,
+        [_] => rows[1].is_empty() || below.iter().all(|row| row.len() > 1),
+        _ => rows[1].is_empty() && next.len() == 1 && top.iter().any(|cell| cell::is_phrase(cell)),
+    };
+    let lead = top.first().and_then(|cell| cell.split(' ').next()).unwrap_or_default();
+    is_apart
+        && cell::stands_out(
+            lead,
+            below.iter().filter_map(|row| row.iter().map(String::as_str).find(|cell| !cell::is_number(cell))),
+        )
 }
 
 /// Reads the `open` rows as one list or table. An error is the index of an ambiguous row.
@@ -176,88 +169,21 @@ fn read_cells(rows: &[Row<'_>], open: &[usize], lines: &mut [Line]) -> Result<()
     let table: Vec<Vec<String>> = bodies().map(split).collect();
     let typed = bodies().filter(|body| body.contains(',')).all(|body| body.contains(", ")) && delimiter == Some(',');
     let layout = layout::detect(&table, typed).map_err(|index| open[index])?;
-    let is_below_header = |index| matches!(layout, Layout::Table { header: Some(header), .. } if index > header);
     for (index, (&at, cells)) in open.iter().zip(&table).enumerate() {
         let (line, body) = (&mut lines[at], rows[at].body);
         match &layout {
             Layout::Table { header: Some(header), .. } if *cells == table[*header] => line.reject(body, "a header"),
             Layout::Table { header: Some(header), .. } if index < *header => line.reject(body, "a title"),
-            Layout::Table { .. } if is_below_header(index) && is_footer(cells) && index + 1 == table.len() => {
-                line.reject(body, "a total")
-            }
+            Layout::Table { .. } if is_footer(cells) && index + 1 == table.len() => line.reject(body, "a total"),
             Layout::Table { columns, .. } if cells.len() > 1 => line.take_columns(cells, columns),
             _ if cells.len() == 1 && !body.contains(DELIMITERS) => line.take_only(body),
-            _ => {
-                let entries = if is_aligned { cells.clone() } else { rows::cells(body, &DELIMITERS) };
-                entries.iter().filter(|entry| !entry.is_empty()).for_each(|entry| line.take(entry));
-            }
+            _ if is_aligned => line.take_all(cells),
+            _ => line.take_all(&rows::cells(body, &DELIMITERS)),
         }
     }
     Ok(())
 }
 
 fn is_footer(cells: &[String]) -> bool {
-    cells[0].eq_ignore_ascii_case("total") && cells[0] != "total" && cells[1..].iter().all(|cell| cell::is_number(cell))
-}
-
-impl Line {
-    fn unread(row: &Row<'_>) -> Self {
-        let (raw, comment) = (row.raw.to_owned(), row.comment.to_owned());
-        Self { number: row.number, raw, comment, is_simple: row.is_empty(), ..Self::default() }
-    }
-
-    fn take(&mut self, entry: &str) {
-        match cell::word(entry) {
-            Ok(word) => self.words.push(word),
-            Err(reason) => self.reject(entry, reason),
-        }
-    }
-
-    fn take_only(&mut self, entry: &str) {
-        self.is_simple = true;
-        self.take(entry);
-    }
-
-    fn reject(&mut self, text: &str, reason: &'static str) {
-        self.rejected.push((text.trim().to_owned(), reason));
-    }
-
-    fn take_columns(&mut self, cells: &[String], columns: &[usize]) {
-        for (column, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-            if columns.contains(&column) { self.take(cell) } else { self.clues.push(cell.clone()) }
-        }
-    }
-
-    /// Reads `wave - Rolls in`, `Date: 3 May` or `Sea words: wave, coral`, and says whether the row was one of those.
-    /// `Ocean: wave, coral` could be either the first or the last, which is an error.
-    fn take_labelled(&mut self, row: &Row<'_>) -> Result<bool, ()> {
-        let Some(cell::Labelled { label, rest, by_colon }) = cell::labelled(row.body) else { return Ok(false) };
-        let entries: Vec<String> = rows::cells(rest, &DELIMITERS).into_iter().filter(|cell| !cell.is_empty()).collect();
-        let is_list = by_colon
-            && entries.len() > 1
-            && entries.iter().filter(|cell| cell::is_phrase(cell)).count() * 2 < entries.len();
-        if is_header(row) && !by_colon {
-            return Ok(false);
-        } else if by_colon && cell::is_other_heading(label) && !row.is_marked() {
-            self.reject(row.body, "a title");
-        } else if is_list && entry(label).is_ok() && !cell::is_word_heading(label) {
-            return Err(());
-        } else if is_list {
-            self.reject(label, "a title");
-            entries.iter().for_each(|entry| self.take(entry));
-        } else {
-            self.take(label);
-            self.clues.push(rest.to_owned());
-        }
-        Ok(true)
-    }
-
-    /// Reads `wave coral marine`, where every word would fit the game, as no sentence's do.
-    fn take_spaced(&mut self, row: &Row<'_>) {
-        let words: Option<Vec<Word>> = row.body.split_whitespace().map(Word::new).collect();
-        if let Some(words) = words.filter(|words| words.len() >= MIN_SPACED_WORDS) {
-            (self.words, self.is_simple) = (words.iter().map(Word::to_string).collect(), false);
-            self.rejected.clear();
-        }
-    }
+    cells[0] == "Total" && cells[1..].iter().all(|cell| cell::is_number(cell))
 }

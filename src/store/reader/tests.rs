@@ -34,6 +34,14 @@ const SAVED: &[&str] = &[
     "wave,surf\ncoral,Builds reefs\nmarine,ocean",
     "wave      Rolls in\ncoral     Builds reefs\nmarine    Of the sea",
     "| Word | Clue |\n|---|---|\n| wave | surf |\n| coral | reef |\n| marine | ocean |",
+    "Ocean, class 3\n\nwave\ncoral\nmarine",
+    "Ocean - week 3\n\nwave\ncoral\nmarine",
+    "Our list for Friday\nWord\nwave\ncoral\nmarine",
+    "Ocean\t\nwave\tRolls in\ncoral\tBuilds reefs\nmarine\tOf the sea",
+    "Animal,What it does\nwave,Rolls in\ncoral,Builds reefs\nmarine,Of the sea",
+    "Clue,Word\nHint: rolls in,wave\nReef (pink),coral\nOf the sea,marine",
+    "WAVE;NaN\nCORAL;6.0E+01\nMARINE;55\nTotal;115",
+    "wave, coral, and marine",
     "4 letters,5 letters,6 letters\nwave,coral,marine",
     r#"{"name": "ocean", "words": ["wave", {"word": "coral"}, "marine", 7]}"#,
 ];
@@ -81,6 +89,7 @@ fn words_that_could_be_clues_are_an_error() {
 fn a_word_that_can_head_a_column_is_still_a_word_elsewhere() {
     assert_eq!(read("WORD\nCLUE\n", Place::Library).unwrap().0, ["WORD", "CLUE"]);
     assert_eq!(read("word, clue, hint", Place::Elsewhere).unwrap().0, ["WORD", "CLUE", "HINT"]);
+    assert!(read("Word,Clue\n", Place::Elsewhere).unwrap().0.is_empty());
     assert_eq!(read("TERM;50\nCLUE;40", Place::Elsewhere).unwrap().0, ["TERM", "CLUE"]);
     assert_eq!(read("hint,A small clue\nword,A unit of speech", Place::Elsewhere).unwrap().0, ["HINT", "WORD"]);
 }

@@ -1,0 +1,184 @@
+//! Batches: the same bytes, however the work is interrupted or split.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::support::{Sandbox, error_of, json_of, stdout_of, strings};
+
+const TOPICS: [&str; 7] = ["Ocean Life", "Farm", "C#", "Space", "ocean life", "Music", "Café"];
+
+fn sandbox_with(lines: usize) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let topics: Vec<&str> = TOPICS.into_iter().cycle().take(lines).collect();
+    fs::write(sandbox.path().join("topics.txt"), topics.join("\n")).unwrap();
+    sandbox
+}
+
+fn unseeded(sandbox: &Sandbox, out: &str, args: &[&str]) -> Command {
+    let mut command = sandbox.command();
+    command.args(["batch", "topics.txt", "--out", out]).args(args);
+    command
+}
+
+fn batch(sandbox: &Sandbox, out: &str, args: &[&str]) -> Command {
+    unseeded(sandbox, out, &[args, &["--model", "dictionary", "--seed", "42"]].concat())
+}
+
+/// Every entry of the folder, hidden ones included.
+fn files(sandbox: &Sandbox, out: &str) -> BTreeMap<String, String> {
+    let entries = fs::read_dir(sandbox.path().join(out)).unwrap().map(Result::unwrap);
+    entries
+        .map(|entry| (entry.file_name().into_string().unwrap(), fs::read_to_string(entry.path()).unwrap_or_default()))
+        .collect()
+}
+
+fn results(sandbox: &Sandbox, out: &str) -> Vec<Value> {
+    files(sandbox, out)["results.jsonl"].lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn each_topic_gets_the_words_of_a_single_generate_and_nothing_else_is_saved() {
+    let sandbox = sandbox_with(TOPICS.len());
+    stdout_of(&mut batch(&sandbox, "out", &["--level", "easy"]));
+    let results = results(&sandbox, "out");
+    assert_eq!(results.len(), TOPICS.len());
+    for (topic, result) in TOPICS.iter().zip(&results) {
+        let args =
+            ["generate", topic, "--model", "dictionary", "--seed", "42", "--level", "easy", "--no-save", "--json"];
+        assert_eq!(*result, json_of(sandbox.command().args(args)));
+    }
+    let files = files(&sandbox, "out");
+    assert!(files["farm.txt"].ends_with(&(strings(&results[1]["words"]).join("\n") + "\n")));
+    let manifest: Value = serde_json::from_str(&files["manifest.json"]).unwrap();
+    assert!(manifest["seed"] == 42 && manifest["model"] == "dictionary" && manifest["options"]["level"] == "easy");
+    assert!(!sandbox.words_dir().exists());
+}
+
+#[test]
+fn a_killed_run_resumes_to_the_same_bytes() {
+    let (sandbox, args) = (sandbox_with(60), ["--no-repeats", "--per-length", "2"]);
+    stdout_of(&mut batch(&sandbox, "whole", &args));
+    let path = sandbox.path().join("killed/results.jsonl");
+    let length = || fs::metadata(&path).map_or(0, |file| file.len());
+    for _ in 0..4 {
+        let before = length();
+        let mut child = batch(&sandbox, "killed", &args).stderr(Stdio::null()).spawn().unwrap();
+        while length() <= before && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        child.kill().unwrap();
+        child.wait().unwrap();
+    }
+    // As a kill in the middle of a line would leave it.
+    fs::File::options().write(true).open(&path).unwrap().set_len(length() - 9).unwrap();
+    stdout_of(&mut batch(&sandbox, "killed", &args));
+    assert_eq!(files(&sandbox, "killed"), files(&sandbox, "whole"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_fills_the_disk_fails_and_resumes_with_its_seed_and_model() {
+    let sandbox = sandbox_with(TOPICS.len());
+    // Offline with an empty cache, the chain ends at the dictionary.
+    let error = error_of(&mut crate::support::with_file_limit(&unseeded(&sandbox, "out", &[]), 10), 1);
+    assert!(error.contains("cannot write"), "{error}");
+    stdout_of(&mut unseeded(&sandbox, "out", &[]));
+    let seed = results(&sandbox, "out")[0]["metadata"]["seed"].as_str().unwrap().to_owned();
+    stdout_of(&mut unseeded(&sandbox, "whole", &["--seed", &seed, "--model", "dictionary"]));
+    assert_eq!(files(&sandbox, "out"), files(&sandbox, "whole"));
+}
+
+#[test]
+fn other_settings_are_refused_by_name_and_change_nothing() {
+    let sandbox = sandbox_with(2);
+    stdout_of(&mut batch(&sandbox, "out", &[]));
+    let before = files(&sandbox, "out");
+    let refusal = |mut command: Command, cause: &str| {
+        let error = error_of(&mut command, 1);
+        assert!(error.contains(cause), "{error}");
+    };
+    refusal(unseeded(&sandbox, "out", &["--seed", "7"]), "seed was 42 and is now 7");
+    refusal(batch(&sandbox, "out", &["--no-repeats"]), "no_repeats");
+    refusal(batch(&sandbox, "out", &["--audience", "kids"]), "audience");
+    fs::create_dir_all(sandbox.words_dir().join("safety")).unwrap();
+    fs::write(sandbox.words_dir().join("safety/block.txt"), "wave").unwrap();
+    refusal(batch(&sandbox, "out", &[]), "block list");
+    fs::write(sandbox.path().join("topics.txt"), "Farm\nOcean Life").unwrap();
+    refusal(batch(&sandbox, "out", &[]), "the topics differ");
+    assert_eq!(files(&sandbox, "out"), before);
+    fs::write(sandbox.path().join("farm.txt"), "MINE\n").unwrap();
+    refusal(batch(&sandbox, ".", &[]), "would overwrite");
+    assert!(error_of(&mut batch(&sandbox, "words", &[]), 2).contains("words folder"));
+}
+
+#[test]
+fn a_bad_topic_keeps_its_line_and_fails_the_run_every_time() {
+    let sandbox = Sandbox::new();
+    fs::write(sandbox.path().join("topics.txt"), format!("Farm\n\n{}\nSpace", "x".repeat(300))).unwrap();
+    for _ in 0..2 {
+        assert!(error_of(&mut batch(&sandbox, "out", &[]), 1).contains("line 3: the topic is too long"));
+        let results = results(&sandbox, "out");
+        assert!(results[1]["error"].as_str().unwrap().contains("too long"));
+        assert_eq!((results.len(), &results[2]["metadata"]["topic"]), (3, &"Space".into()));
+    }
+}
+
+#[test]
+fn a_year_of_puzzles_repeats_no_word() {
+    let sandbox = sandbox_with(365);
+    stdout_of(&mut batch(&sandbox, "out", &["--no-repeats", "--per-length", "2"]));
+    let days: Vec<Vec<String>> = results(&sandbox, "out").iter().map(|result| strings(&result["words"])).collect();
+    assert!(days.iter().all(|words| words.iter().map(String::len).eq([4, 4, 5, 5, 6, 6])));
+    assert_eq!(days.iter().flatten().collect::<BTreeSet<_>>().len(), 365 * 6);
+    let farm: Vec<String> = days.into_iter().skip(1).step_by(TOPICS.len()).flatten().collect();
+    assert!(files(&sandbox, "out")["farm.txt"].ends_with(&(farm.join("\n") + "\n")));
+}
+
+#[test]
+fn shards_add_up_to_one_run_in_one_folder_or_in_several() {
+    let sandbox = sandbox_with(TOPICS.len());
+    stdout_of(&mut batch(&sandbox, "whole", &[]));
+    // More shards than topics, so that some have none.
+    let spawn =
+        |index| batch(&sandbox, "shared", &["--shard", &format!("{index}/9")]).stderr(Stdio::null()).spawn().unwrap();
+    for mut child in (1..=9).rev().map(spawn).collect::<Vec<_>>() {
+        assert!(child.wait().unwrap().success());
+    }
+    assert_eq!(files(&sandbox, "shared"), files(&sandbox, "whole"));
+
+    for (out, shard) in [("a", "1/3"), ("b", "2/3"), ("c", "3/3")] {
+        stdout_of(&mut batch(&sandbox, out, &["--shard", shard]));
+    }
+    assert_eq!(["a", "b", "c"].map(|out| results(&sandbox, out)).concat(), results(&sandbox, "whole"));
+    let merge = |sources: &[&str], code| {
+        error_of(sandbox.command().args(["batch", "--out", "merged", "--merge"]).args(sources), code)
+    };
+    assert!(merge(&["c", "a"], 1).contains("2/3"));
+    merge(&["c", "b", "a"], 0);
+    assert_eq!(files(&sandbox, "merged"), files(&sandbox, "whole"));
+    assert!(error_of(&mut batch(&sandbox, "a", &["--shard", "2/2"]), 1).contains("--shard I/3"));
+}
+
+#[test]
+fn shards_that_could_not_add_up_are_bad_usage() {
+    let sandbox = sandbox_with(2);
+    assert!(error_of(&mut batch(&sandbox, "out", &["--shard", "1/2", "--no-repeats"]), 2).contains("--no-repeats"));
+    assert!(error_of(&mut unseeded(&sandbox, "out", &["--shard", "1/2"]), 2).contains("--seed"));
+    assert!(error_of(&mut batch(&sandbox, "out", &["--shard", "0/2"]), 2).contains("from 1 to N"));
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn the_gnu_parallel_recipe_gives_one_run() {
+    let sandbox = sandbox_with(20);
+    stdout_of(&mut batch(&sandbox, "whole", &[]));
+    let shard = batch(&sandbox, "out", &["--shard", "{}/4"]);
+    stdout_of(
+        crate::support::wrapped("parallel", &["--quote", "--jobs", "4"], &shard).args([":::", "1", "2", "3", "4"]),
+    );
+    assert_eq!(files(&sandbox, "out"), files(&sandbox, "whole"));
+}
