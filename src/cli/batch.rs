@@ -23,7 +23,7 @@ Examples:
   wrdler batch topics.txt --out lists --seed 42                   run it again to resume
   wrdler batch year.txt --out daily --per-length 2 --no-repeats   a year of puzzles from 365 lines
   parallel wrdler batch topics.txt --out lists --seed 42 --shard {}/4 ::: 1 2 3 4
-  wrdler batch --merge part1 part2 part3 part4 --out lists        shards that ran in folders of their own";
+  wrdler batch --merge part1 part2 part3 part4 --out lists        shards from separate folders";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

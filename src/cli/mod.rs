@@ -39,7 +39,7 @@ Examples:
 
 /// Turns a topic into a word list for a family vocabulary game, with a small local model
 #[derive(Parser)]
-#[command(name = "wrdler", version, after_help = EXAMPLES, styles = terminal::HELP, max_term_width = 120)]
+#[command(name = "wrdler", version, after_help = EXAMPLES, styles = terminal::HELP, max_term_width = 120, bin_name = "wrdler")]
 struct Cli {
     /// The folder of topic files [env: WRDLER_WORDS_DIR]
     #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Global options")]

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::history::{self, Record};
-use super::{MAX_WORDS, Skipped, Store, edit, game, reader};
+use super::{MAX_FILE_BYTES, MAX_WORDS, Skipped, Store, edit, game, reader};
 use crate::atomic;
 use crate::error::{Error, Result};
 use crate::request::{Audience, Request};
@@ -128,6 +128,9 @@ impl Store {
             Some((_, document)) => edit::rewrite(document, &change.added, &change.removed),
             None => edit::create(title, &change.added),
         };
+        if text.len() as u64 > MAX_FILE_BYTES {
+            return Err(Error::storage("write", &self.path_of(name), "it would be too large to read again"));
+        }
         let record = Record { added: change.added.clone(), removed: change.removed.clone(), ..record };
         history::record(&self.history_path(name), &record, || atomic::write(&self.path_of(name), text.as_bytes()))?;
         Ok(change)

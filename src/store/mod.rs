@@ -146,6 +146,10 @@ impl Store {
         if self.resolve_existing(name_or_path).is_ok() || !(is_path(name_or_path) || path.exists()) {
             return self.read(name_or_path);
         }
+        // It is read again for each topic, and a pipe would be empty the second time.
+        if path.exists() && !path.is_file() {
+            return Err(Error::Invalid(format!("{} is not a plain file", path.display())));
+        }
         let (words, skipped) = read_file(path)?;
         Ok(SavedList { name: name_or_path.to_owned(), words, skipped })
     }

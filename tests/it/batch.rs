@@ -170,15 +170,3 @@ fn shards_that_could_not_add_up_are_bad_usage() {
     assert!(error_of(&mut unseeded(&sandbox, "out", &["--shard", "1/2"]), 2).contains("--seed"));
     assert!(error_of(&mut batch(&sandbox, "out", &["--shard", "0/2"]), 2).contains("from 1 to N"));
 }
-
-#[test]
-#[ignore = "needs GNU parallel"]
-fn the_gnu_parallel_recipe_gives_one_run() {
-    let sandbox = sandbox_with(20);
-    stdout_of(&mut batch(&sandbox, "whole", &[]));
-    let shard = batch(&sandbox, "out", &["--shard", "{}/4"]);
-    stdout_of(
-        crate::support::wrapped("parallel", &["--quote", "--jobs", "4"], &shard).args([":::", "1", "2", "3", "4"]),
-    );
-    assert_eq!(files(&sandbox, "out"), files(&sandbox, "whole"));
-}

@@ -67,10 +67,12 @@ pub fn stdout_of(command: &mut Command) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// `program` with `args`, followed by the whole of `inner`, in its folder and environment.
-pub fn wrapped(program: &str, args: &[&str], inner: &Command) -> Command {
-    let mut command = Command::new(program);
-    command.args(args).arg(inner.get_program()).args(inner.get_args()).current_dir(inner.get_current_dir().unwrap());
+/// The command on a disk that is full once any file reaches `blocks` of 512 bytes (1,024 in some shells).
+#[cfg(unix)]
+pub fn with_file_limit(inner: &Command, blocks: u32) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\""), "sh"]);
+    command.arg(inner.get_program()).args(inner.get_args()).current_dir(inner.get_current_dir().unwrap());
     for (name, value) in inner.get_envs() {
         match value {
             Some(value) => command.env(name, value),
@@ -78,10 +80,4 @@ pub fn wrapped(program: &str, args: &[&str], inner: &Command) -> Command {
         };
     }
     command
-}
-
-/// The command on a disk that is full once any file reaches `blocks` of 512 bytes (1,024 in some shells).
-#[cfg(unix)]
-pub fn with_file_limit(inner: &Command, blocks: u32) -> Command {
-    wrapped("sh", &["-c", &format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\""), "sh"], inner)
 }

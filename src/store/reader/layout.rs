@@ -73,13 +73,15 @@ fn header(rows: &[Vec<String>], typed: bool) -> Option<usize> {
         // One known name is weak evidence: `hint,A small clue` and `TERM;50` are entries.
         let has_clue = names.iter().any(|name| cell::is_phrase(name) && !cell::is_word_heading(name));
         let has_score = names.iter().any(|name| cell::is_number(name) && *name != "#");
+        // A header has one style, so `WORD,A unit of speech` is an entry too.
+        let is_entry = has_clue && names[0] == "WORD" && names[1].contains(char::is_lowercase);
         let is_header = if is_below_entries || at + 1 == rows.len() {
             says_word && known == names.len() && (!typed || names.len() == 2)
         } else {
             says_word || known * 2 > names.len() || (known * 2 == names.len() && !has_clue)
         };
         is_below_entries |= !cell::is_other_heading(names[0]) && !cell::is_phrase(names[0]);
-        is_header && !has_score
+        is_header && !has_score && !is_entry
     })
 }
 
