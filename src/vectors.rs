@@ -14,9 +14,10 @@ const UNKNOWN_WEIGHT: f32 = 1.0;
 
 /// Words that frame a topic and say nothing of its subject.
 const STOP_WORDS: &str = "a about all an and any are around as associated at be by can could d do does find for found \
-    from give has have how i in into is it items its kinds list ll m make me might my of on or our please re related \
-    s should some stuff t terms that the their theme themed these they things this those to topic types us use used \
-    ve vocab vocabulary was we were what when where which who why will with word words would you your";
+    from give grade graders has have how i in into is it items its kids kinds list ll m make me might my of on or our \
+    please re related s should some stuff t terms that the their theme themed these they things this those to topic \
+    types us use used ve vocab vocabulary was we were what when where which who why will with word words would you \
+    your";
 
 /// Endings of inflected words, each with what the base form has in its place.
 const ENDINGS: [(&str, &str); 8] =
@@ -129,7 +130,7 @@ fn find(text: &str) -> Option<&'static Term> {
 }
 
 fn is_filler(word: &str) -> bool {
-    word.bytes().all(|byte| byte.is_ascii_digit()) || STOP_WORDS.split(' ').any(|stop| stop == word)
+    word.starts_with(|c: char| c.is_ascii_digit()) || STOP_WORDS.split(' ').any(|stop| stop == word)
 }
 
 /// Splits a topic into the longest phrases that the table has, with `None` for each unknown word.

@@ -16,8 +16,11 @@ const HALF: usize = DIMENSIONS / 2;
 /// The code that would stand for zero: codes run from 0 to 15.
 const MIDPOINT: f32 = 7.5;
 
-/// The size of a query's largest component, small enough for a row's sum to be exact in an `f32`.
-const QUERY_PEAK: f32 = 2047.0;
+/// The size of a query's largest component, small enough for four products with codes to add up in an `i16`.
+const QUERY_PEAK: f32 = 1023.0;
+
+/// Taken off each code before it is multiplied, which halves the largest product.
+const CENTRE: i16 = 8;
 
 pub(super) static TABLE: LazyLock<Table> = LazyLock::new(|| {
     Table::parse(include_bytes!("../../words/lexicon/vectors.bin")).expect("the embedded vectors are well formed")
@@ -43,8 +46,8 @@ impl Row {
 
 /// A vector in integers, whose sums vectorize and come out the same on every processor.
 pub(super) struct Query {
-    low: [i16; HALF],
-    high: [i16; HALF],
+    /// The components that meet each of the four codes in a row's pairs of bytes, lowest bits first.
+    planes: [[i16; HALF / 2]; 4],
     offset: f32,
     step: f32,
 }
@@ -54,17 +57,18 @@ impl Query {
         let step = values.iter().fold(0.0, |peak, value| value.abs().max(peak)) / QUERY_PEAK;
         let whole = values.map(|value| (value / step).round() as i16);
         Self {
-            low: std::array::from_fn(|at| whole[at]),
-            high: std::array::from_fn(|at| whole[HALF + at]),
-            offset: MIDPOINT * whole.iter().copied().map(f32::from).sum::<f32>(),
+            planes: [0, HALF, 1, HALF + 1].map(|first| std::array::from_fn(|pair| whole[first + 2 * pair])),
+            offset: (MIDPOINT - f32::from(CENTRE)) * whole.iter().copied().map(f32::from).sum::<f32>(),
             step,
         }
     }
 
     pub(super) fn dot(&self, row: &Row) -> f32 {
         let mut sum = 0;
-        for ((&code, &low), &high) in row.codes.iter().zip(&self.low).zip(&self.high) {
-            sum += i32::from(code & 15) * i32::from(low) + i32::from(code >> 4) * i32::from(high);
+        let [a, b, c, d] = &self.planes;
+        for (at, &pair) in row.codes.as_chunks().0.iter().enumerate() {
+            let code = |shift: u32| ((u16::from_le_bytes(pair) >> shift) & 15) as i16 - CENTRE;
+            sum += i32::from(code(0) * a[at] + code(4) * b[at] + code(8) * c[at] + code(12) * d[at]);
         }
         (sum as f32 - self.offset) * self.step * f32::from_le_bytes(row.scale)
     }

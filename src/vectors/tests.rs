@@ -58,7 +58,7 @@ fn long_words_names_and_plurals_are_known() {
 
 #[test]
 fn framing_words_are_ignored_unless_they_are_all_there_is() {
-    assert_eq!(topic("75 words about the desert").vector, topic("desert").vector);
+    assert_eq!(topic("75 words about the desert for 3rd grade").vector, topic("desert").vector);
     assert!(topic("words").vector.is_some());
 }
 

@@ -1,4 +1,4 @@
-"""Builds words/lexicon/vectors.bin for words/lexicon/lexicon.tsv. VECTORS.md beside them gives the method and format."""
+"""Builds words/lexicon/vectors.bin for words/lexicon/lexicon.tsv. See VECTORS.md beside them."""
 
 import logging
 import struct

@@ -5,10 +5,12 @@ import uuid
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
+import onnxruntime  # type: ignore[import-untyped]
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 from vectors_math import Matrix, unit
+
+__all__ = ["Matrix", "encode"]
 
 REPO = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"

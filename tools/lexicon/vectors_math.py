@@ -3,7 +3,7 @@
 from typing import Any, TypeAlias
 
 import numpy as np
-import scipy.sparse
+import scipy.sparse  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 Matrix: TypeAlias = NDArray[np.floating[Any]]

@@ -8,8 +8,7 @@ import re
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression  # type: ignore[import-untyped]
 from vectors_math import Matrix, unit
 from vectors_space import Space
 from vectors_terms import FUNCTION_WORDS, MAX_PHRASE_WORDS, Terms, bases, weight
@@ -89,7 +88,7 @@ def fit(space: Space, terms: Terms, lexicon: list[str], wordnet: WordNet, topics
     features: list[Matrix] = []
     labels: list[bool] = []
     for near, wanted in zip(nearness[::2], lists[::2], strict=True):
-        best: NDArray[np.intp] = np.argsort(-near)[:CANDIDATES]
+        best = np.argsort(-near)[:CANDIDATES]
         features.append(np.column_stack([COSINE_SCALE * near[best], traits[best]]))
         labels += [lexicon[row] in wanted for row in best]
     weights = LogisticRegression(C=0.3, solver="newton-cholesky").fit(np.vstack(features), labels).coef_[0]

@@ -19,6 +19,7 @@ PERSON_FILE = 18
 SHORT_NAME = 7
 # WordNet's files of animals, artifacts, the body, foods, natural objects, phenomena, plants, substances and times.
 CONCRETE_FILES = {5, 6, 8, 13, 17, 19, 20, 27, 28}
+SUBJECT = re.compile(r"mytholog|festival|sport|game|the branch of|study of")
 ENDINGS = [("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ing", "e"), ("ing", ""), ("ed", "e"), ("ed", "")]
 FUNCTION_WORDS = {"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "to", "up", "with"}
 
@@ -56,7 +57,7 @@ def _worth(word: str, wordnet: WordNet) -> float:
     first = wordnet.synsets[keys[0]]
     if keys[0][0] != "n":
         return zipf - (1.2 if keys[0][0] == "r" else 0.3)
-    if first.lexfile in CONCRETE_FILES or re.search(r"mytholog|festival|sport|game|the branch of|study of", first.gloss):
+    if first.lexfile in CONCRETE_FILES or SUBJECT.search(first.gloss):
         return zipf + 0.7
     return zipf + (-0.4 if first.lexfile == PERSON_FILE and word not in first.lemmas else 0.25)
 
@@ -84,11 +85,11 @@ def _phrases(wordnet: WordNet) -> list[str]:
 
 def choose(lexicon: list[str], wordnet: WordNet) -> Terms:
     """Pick the table's terms."""
-    irregular = {}
+    irregular: dict[str, str] = {}
     for name in ("verb.exc", "noun.exc"):
-        irregular.update(line.split()[:2] for line in (FOLDER / name).read_text(encoding="latin-1").splitlines())
+        lines = (FOLDER / name).read_text(encoding="latin-1").splitlines()
+        irregular |= {form: base for form, base, *_ in map(str.split, lines)}
     common = [word for word in top_n_list("en", SEARCH_DEPTH) if re.fullmatch(r"[a-z]{2,}", word)]
-
 
     def is_inflection(word: str) -> bool:
         return word not in wordnet.senses and (word in irregular or any(b in wordnet.senses for b in bases(word)))

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 from huggingface_hub import hf_hub_download
-from safetensors import safe_open
 from vectors_math import Matrix, principal_axes, ridge, sparse, unit
 
 MIN_PLURAL_STEM = 4
@@ -36,6 +35,13 @@ SOURCES = (
 )
 
 
+def _tensor(source: Source) -> Matrix:
+    with Path(hf_hub_download(source.repo, "model.safetensors", revision=source.revision)).open("rb") as file:
+        entry = json.loads(file.read(int.from_bytes(file.read(8), "little")))[source.tensor]
+        start, end = entry["data_offsets"]
+        return np.fromfile(file, "<f4", count=(end - start) // 4, offset=start).reshape(entry["shape"])
+
+
 def _load(source: Source) -> tuple[dict[str, int], Matrix]:
     tokenizer = Path(hf_hub_download(source.repo, "tokenizer.json", revision=source.revision))
     vocabulary = json.loads(tokenizer.read_text(encoding="utf-8"))["model"]["vocab"]
@@ -43,8 +49,7 @@ def _load(source: Source) -> tuple[dict[str, int], Matrix]:
         vocabulary = {token: row for row, (token, _) in enumerate(vocabulary)}
     whole = {token.removeprefix(source.mark): row for token, row in vocabulary.items() if token.startswith(source.mark)}
     whole = {word: row for word, row in whole.items() if word.isalpha()}
-    with safe_open(hf_hub_download(source.repo, "model.safetensors", revision=source.revision), "np") as weights:
-        table = weights.get_tensor(source.tensor)[list(whole.values())]
+    table = _tensor(source)[list(whole.values())]
     return {word: row for row, word in enumerate(whole)}, unit(table - table.mean(axis=0))
 
 

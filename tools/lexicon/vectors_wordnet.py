@@ -18,6 +18,7 @@ class Synset:
     gloss: str
     links: tuple[tuple[str, str], ...]
     lexfile: int
+    examples: tuple[str, ...]
 
 
 def _lines(path: Path) -> list[str]:
@@ -33,9 +34,9 @@ class WordNet:
         self.senses: dict[str, list[str]] = {}
         counts: dict[tuple[str, str, int], int] = {}
         for line in _lines(folder / "cntlist.rev"):
-            key, number, count = line.split()
+            key, rank, count = line.split()
             lemma, code = key.split("%")
-            counts[lemma, SENSE_KEY_PARTS[code[0]], int(number)] = int(count)
+            counts[lemma, SENSE_KEY_PARTS[code[0]], int(rank)] = int(count)
         ranked: dict[str, list[tuple[float, str]]] = {}
         for name, part in PARTS.items():
             for line in _lines(folder / f"data.{name}"):
@@ -56,7 +57,9 @@ class WordNet:
         lemmas = tuple(re.sub(r"\(.*", "", lemma).replace("_", " ") for lemma in fields[4:end:2])
         starts = range(end + 1, end + 1 + 4 * int(fields[end]), 4)
         links = tuple((fields[at], fields[at + 2].replace("s", "a") + fields[at + 1]) for at in starts)
-        self.synsets[part + fields[0]] = Synset(lemmas, gloss.split('"')[0].strip(" ;:"), links, int(fields[1]))
+        definition, *quoted = gloss.split('"')
+        examples = tuple(quoted[::2])
+        self.synsets[part + fields[0]] = Synset(lemmas, definition.strip(" ;:"), links, int(fields[1]), examples)
 
     def plain_senses(self, word: str) -> list[str]:
         """List a word's senses without the coarse ones, and without people and places if it has others."""
