@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use super::Outcome;
+use super::terminal::{BAD, BOLD, FAIR, GOOD, printable, write_json};
 use crate::doctor::{Finding, Verdict, examine};
 use crate::error::Result;
 use crate::{Config, mcp};
@@ -29,7 +30,7 @@ pub(super) fn run(args: Args, config: Result<Config>, out: &mut dyn Write) -> Ou
         Err(error) => vec![Finding::problem("settings", error, "mend that setting, then run `wrdler doctor` again")],
     };
     if args.json {
-        writeln!(out, "{}", serde_json::to_string_pretty(&findings)?)?;
+        write_json(out, &findings)?;
     } else {
         findings.iter().try_for_each(|finding| show(finding, out))?;
     }
@@ -46,11 +47,11 @@ fn mode(config: &Config) -> [Finding; 3] {
 }
 
 fn show(finding: &Finding, out: &mut dyn Write) -> std::io::Result<()> {
-    let verdict = match finding.verdict {
-        Verdict::Ok => "ok",
-        Verdict::Note => "note",
-        Verdict::Problem => "problem",
+    let (verdict, style) = match finding.verdict {
+        Verdict::Ok => ("ok", GOOD),
+        Verdict::Note => ("note", FAIR),
+        Verdict::Problem => ("problem", BAD),
     };
-    writeln!(out, "{verdict:8}{:11}{}", finding.subject, finding.detail)?;
+    writeln!(out, "{style}{verdict:8}{style:#}{BOLD}{:11}{BOLD:#}{}", finding.subject, printable(&finding.detail))?;
     finding.remedy.iter().try_for_each(|remedy| writeln!(out, "{:19}remedy: {remedy}", ""))
 }

@@ -3,10 +3,12 @@
 use std::io::Write;
 use std::process::ExitCode;
 
+use anstyle::Style;
 use serde_json::{Value, json};
 
 use super::Outcome;
 use super::progress::Bars;
+use super::terminal::{self, BAD, BOLD, GOOD, printable};
 use crate::catalog::{Catalog, ModelSpec};
 use crate::doctor::size;
 use crate::request::DICTIONARY;
@@ -49,14 +51,17 @@ enum Action {
 pub(super) fn run(args: Args, config: Config, out: &mut dyn Write) -> Outcome {
     let catalog = Catalog::load(&config)?;
     match args.action {
-        None if args.json => writeln!(out, "{:#}", as_json(&config, &catalog))?,
+        None if args.json => terminal::write_json(out, &as_json(&config, &catalog))?,
         None => list(&config, &catalog, out)?,
-        Some(Action::Pull { name }) => writeln!(out, "{} is ready", pull(&config, &catalog, name.as_deref())?)?,
+        Some(Action::Pull { name }) => {
+            writeln!(out, "{} is ready", printable(pull(&config, &catalog, name.as_deref())?))?
+        }
         Some(Action::Remove { name }) => {
             let spec = supply::resolve(&catalog, &name)?;
+            let name = printable(&spec.name);
             match supply::remove(&config, &spec)? {
-                Some(freed) => writeln!(out, "removed the prepared weights of {} ({})", spec.name, size(freed))?,
-                None => writeln!(out, "{} has no prepared weights", spec.name)?,
+                Some(freed) => writeln!(out, "removed the prepared weights of {name} ({})", size(freed))?,
+                None => writeln!(out, "{name} has no prepared weights")?,
             }
         }
     }
@@ -68,7 +73,7 @@ fn pull(config: &Config, catalog: &Catalog, name: Option<&str>) -> Result<String
     let Some(name) = name else {
         catalog.chain().iter().for_each(|spec| supply::forget_failure(config, spec));
         let (model, warnings) = supply::from_chain(config, catalog, &Bars::default())?;
-        warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        warnings.iter().for_each(terminal::warn);
         return model.map(|model| model.name).ok_or_else(|| Error::Model("no model of the chain can be had".into()));
     };
     if name.trim().eq_ignore_ascii_case(DICTIONARY) {
@@ -79,12 +84,17 @@ fn pull(config: &Config, catalog: &Catalog, name: Option<&str>) -> Result<String
 
 fn list(config: &Config, catalog: &Catalog, out: &mut dyn Write) -> std::io::Result<()> {
     let or_dash = |bytes: Option<u64>| bytes.map_or("-".into(), size);
-    let mut rows = vec![["NAME", "MODEL", "DOWNLOAD", "PREPARED", "STATUS"].map(String::from)];
+    let mut rows = vec![(BOLD, ["NAME", "MODEL", "DOWNLOAD", "PREPARED", "STATUS"].map(String::from))];
     let mut notes = Vec::new();
     for spec in catalog.models() {
         let status = supply::status(config, spec);
         let (download, prepared) = (or_dash(spec.download_bytes()), or_dash(prepared_bytes(spec, &status)));
-        rows.push([spec.short_name().into(), spec.name.clone(), download, prepared, status.label().into()]);
+        let style = match status {
+            Status::Ready(_) => GOOD,
+            Status::Failed(_) => BAD,
+            _ => Style::new(),
+        };
+        rows.push((style, [spec.short_name().into(), spec.name.clone(), download, prepared, status.label().into()]));
         match status {
             Status::Failed(reason) => notes.push(format!("{}: {reason}.", spec.short_name())),
             Status::Absent if spec.gated => notes.push(format!(
@@ -94,14 +104,14 @@ fn list(config: &Config, catalog: &Catalog, out: &mut dyn Write) -> std::io::Res
             _ => {}
         }
     }
-    rows.push([DICTIONARY, "(built in)", "-", "-", "ready"].map(String::from));
-    let [a, b, c, d] = std::array::from_fn(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
-    for [name, model, download, prepared, status] in &rows {
-        writeln!(out, "{name:a$}  {model:b$}  {download:>c$}  {prepared:>d$}  {status}")?;
+    rows.push((GOOD, [DICTIONARY, "(built in)", "-", "-", "ready"].map(String::from)));
+    let [a, b, c, d] = std::array::from_fn(|column| rows.iter().map(|(_, row)| row[column].len()).max().unwrap_or(0));
+    for (style, [name, model, download, prepared, status]) in &rows {
+        writeln!(out, "{style}{name:a$}  {model:b$}  {download:>c$}  {prepared:>d$}  {status}{style:#}")?;
     }
     let chain: Vec<_> = catalog.chain().iter().map(|spec| spec.short_name()).chain([DICTIONARY]).collect();
     writeln!(out, "\nThe default is the first of these that can be had: {}.", chain.join(", "))?;
-    notes.iter().try_for_each(|note| writeln!(out, "{note}"))
+    notes.iter().try_for_each(|note| writeln!(out, "{}", printable(note)))
 }
 
 fn as_json(config: &Config, catalog: &Catalog) -> Value {

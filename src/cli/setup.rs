@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::Outcome;
+use super::terminal::printable;
 use crate::Config;
 use crate::setup::desktop::{self, Entry, Installed};
 use crate::setup::{bundle, program};
@@ -52,11 +53,11 @@ pub(super) fn run(args: Args, config: Config, out: &mut dyn Write) -> Outcome {
         Target::ClaudeDesktop { config: path, .. } => {
             let path = path.map_or_else(desktop::usual_path, Ok)?;
             match Entry::new(&config, &program)?.install(&path)? {
-                Installed::Unchanged => writeln!(out, "Wrdler is already set up in {}", path.display())?,
+                Installed::Unchanged => writeln!(out, "Wrdler is already set up in {}", printable(path.display()))?,
                 Installed::Written { backup } => {
-                    writeln!(out, "Added Wrdler to {}", path.display())?;
+                    writeln!(out, "Added Wrdler to {}", printable(path.display()))?;
                     if let Some(backup) = backup {
-                        writeln!(out, "The old config is in {}", backup.display())?;
+                        writeln!(out, "The old config is in {}", printable(backup.display()))?;
                     }
                     writeln!(out, "Quit Claude Desktop and start it again, then ask it for a word list.")?;
                     writeln!(out, "`wrdler models pull` downloads the model now, so that the first list has it.")?;
@@ -65,7 +66,7 @@ pub(super) fn run(args: Args, config: Config, out: &mut dyn Write) -> Outcome {
         }
         Target::Bundle { out: path } => {
             bundle::pack(&program, &path)?;
-            writeln!(out, "Packed {}. Open it with Claude Desktop to install it.", path.display())?;
+            writeln!(out, "Packed {}. Open it with Claude Desktop to install it.", printable(path.display()))?;
         }
     }
     Ok(ExitCode::SUCCESS)
