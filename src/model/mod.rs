@@ -1,7 +1,30 @@
-//! SKELETON: the lead owns this folder.
-use crate::error::Result;
-use crate::watch::Watch;
+//! Language models: reading, quantizing and running them. This is the only code that knows candle.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod checkpoint;
+mod decoder;
+mod math;
+mod matrix;
+mod prepare;
+mod prepared;
+mod shape;
+mod vocabulary;
+
+use std::fs::File;
 use std::path::{Path, PathBuf};
+
+use memmap2::Mmap;
+use tokenizers::Tokenizer;
+
+pub(crate) use self::decoder::{Decoder, Memory, Node, Token, Tree};
+pub(crate) use self::prepare::prepare;
+use self::prepared::Prepared;
+pub(crate) use self::vocabulary::Vocabulary;
+use crate::error::{Error, Result};
+
+/// Part of a prepared file's name, so that a new layout never meets an old file.
+pub(crate) const PREPARED_VERSION: u32 = 1;
 
 /// A model's files as published.
 #[derive(Debug, Clone)]
@@ -17,28 +40,37 @@ pub(crate) enum Weights {
     Safetensors { config: PathBuf, shards: Vec<PathBuf> },
 }
 
-/// Fails, naming what is unsupported, unless `config.json` describes a model that we can run. Call it before downloading weights.
-pub(crate) fn check_config(_config_json: &Path) -> Result<()> {
-    Ok(())
+pub(crate) struct Model {
+    pub decoder: Decoder,
+    pub vocabulary: Vocabulary,
 }
 
-/// Quantizes the weights into ONE self-contained file at `target` (tokenizer and template inside), checks that the model predicts
-/// sensible text, and only then renames it into place. The caller holds the cross-process lock and picks the name.
-pub(crate) fn prepare(
-    _name: &str,
-    _files: &ModelFiles,
-    _template: Option<&str>,
-    _architecture: Option<&str>,
-    target: &Path,
-    _watch: &dyn Watch,
-) -> Result<()> {
-    std::fs::write(target, "").map_err(|e| crate::Error::storage("write", target, e))
+impl Model {
+    /// Maps a prepared file. Its weights are read from disk as the first pass reaches them.
+    pub(crate) fn load(prepared: &Path) -> Result<Self> {
+        let file = Prepared::open(prepared)?;
+        let tokenizer = Tokenizer::from_bytes(file.tokenizer_json()).map_err(vocabulary::failed)?;
+        let vocabulary = Vocabulary::new(tokenizer, file.template.clone(), file.shape.vocabulary)?;
+        Ok(Self { decoder: Decoder::new(&file), vocabulary })
+    }
 }
 
-/// Part of a prepared file's name, so that a new layout never meets an old file.
-pub(crate) const PREPARED_VERSION: u32 = 1;
+/// Fails, naming what is unsupported, unless `config.json` describes a model that we can run.
+pub(crate) fn check_config(config_json: &Path) -> Result<()> {
+    checkpoint::read_config(config_json).map(drop)
+}
 
-/// Whether a prepared file is whole (a cheap look at its header and length).
+/// Whether a prepared file is there and whole.
 pub(crate) fn is_prepared(target: &Path) -> bool {
-    target.exists()
+    Prepared::open(target).is_ok()
+}
+
+fn map(path: &Path) -> Result<Mmap> {
+    // SAFETY: a mapping is sound while nobody rewrites the file. We and the Hub's tools replace files only by renaming.
+    File::open(path).and_then(|file| unsafe { Mmap::map(&file) }).map_err(|cause| Error::storage("read", path, cause))
+}
+
+/// A function and not a `From`, which would make candle's version part of the public interface.
+fn candle_failed(cause: candle_core::Error) -> Error {
+    Error::Model(format!("the model failed: {cause}"))
 }
