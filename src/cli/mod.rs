@@ -82,6 +82,9 @@ enum Command {
     /// Print a completion script for a shell
     #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions { shell: clap_complete::Shell },
+    /// Print the seconds that each of several passes of a prepared model takes
+    #[cfg(feature = "lab")]
+    TimePasses { prepared: PathBuf, positions: u32, passes: usize },
 }
 
 /// How a command ends. `?` works on our errors and on writes to stdout.
@@ -116,6 +119,11 @@ fn run(cli: Cli) -> Outcome {
         Command::Setup(args) => setup::run(args, config?, out),
         Command::Doctor(args) => doctor::run(args, config, out),
         Command::Completions { shell } => completions(shell, out),
+        #[cfg(feature = "lab")]
+        Command::TimePasses { prepared, positions, passes } => {
+            writeln!(out, "{:?}", crate::lab::time_passes(&prepared, positions, passes)?)?;
+            Ok(ExitCode::SUCCESS)
+        }
     }?;
     out.flush()?;
     Ok(code)

@@ -1,0 +1,32 @@
+//! Hooks for the scripts in `tools/`. Only a build with `--features lab` has them, and they are no stable interface.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use crate::error::Result;
+use crate::model::Model;
+
+/// With `WRDLER_LAB` naming a folder, appends the columns to `RANKER.f32` there, and prefers its `RANKER.json` to the
+/// embedded weights. That lets a ranker be fitted and tried without a rebuild.
+pub(crate) fn trade_features_for_weights(ranker: &str, columns: &[Vec<f32>], embedded: &str) -> String {
+    let Some(folder) = std::env::var_os("WRDLER_LAB") else { return embedded.to_owned() };
+    let path = PathBuf::from(folder).join(ranker.to_lowercase());
+    let file = std::fs::File::options().create(true).append(true).open(path.with_extension("f32"));
+    file.and_then(|mut file| file.write_all(bytemuck::cast_slice(&columns.concat()))).expect("WRDLER_LAB is writable");
+    std::fs::read_to_string(path.with_extension("json")).unwrap_or_else(|_| embedded.to_owned())
+}
+
+/// The seconds that each of several passes over `positions` tokens takes, with a prediction at the last of them.
+pub(crate) fn time_passes(prepared: &Path, positions: u32, passes: usize) -> Result<Vec<f64>> {
+    let model = Model::load(prepared)?;
+    let tokens: Vec<_> = (1000..1000 + positions).collect();
+    let time = |_| {
+        let start = Instant::now();
+        let mut tree = model.decoder.tree();
+        let path = tree.push_path(None, &tokens);
+        tree.predict(&path[path.len() - 1..])?;
+        Ok(start.elapsed().as_secs_f64())
+    };
+    (0..passes).map(time).collect()
+}

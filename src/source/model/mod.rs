@@ -1,0 +1,179 @@
+//! Scores from a local model: its whole next-token distribution, read along its own short draft.
+
+mod draft;
+mod evidence;
+mod primer;
+mod prompts;
+mod spellings;
+mod verdict;
+
+use std::path::Path;
+
+use self::draft::Draft;
+use self::evidence::Evidence;
+use self::primer::Primer;
+use self::spellings::Spellings;
+use self::verdict::Jury;
+use super::meaning::{Meaning, best_seeds};
+use super::ranker::{Features, Ranker};
+use super::{Origin, Scores};
+use crate::error::{Error, Result};
+use crate::model::{Model, Node, Token, Tree};
+use crate::request::Effort;
+use crate::topic::Topic;
+use crate::watch::{Stage, Watch};
+use crate::word::Word;
+use crate::{lexicon, vectors};
+
+/// Streams in the draft: one vector's worth of positions.
+const STREAMS: usize = 8;
+/// Long words that join the draft in showing the vectors what the model takes the topic to be.
+const LONG_WORDS: usize = 12;
+
+/// The work that an effort buys. Passes come in multiples of 8 positions, since fewer cost as much.
+struct Recipe {
+    /// For each pass after the prompt, the branches that run beside the draft's streams.
+    branches: &'static [usize],
+    verdicts_per_length: usize,
+}
+
+impl Recipe {
+    fn of(effort: Effort) -> Self {
+        match effort {
+            Effort::Low => Self { branches: &[8, 0], verdicts_per_length: 0 },
+            Effort::Medium => Self { branches: &[16, 8, 8, 0], verdicts_per_length: 0 },
+            Effort::High => Self { branches: &[24, 16, 8, 8, 8, 0, 0, 0], verdicts_per_length: 48 },
+        }
+    }
+}
+
+pub(crate) struct Scorer {
+    name: String,
+    model: Model,
+    primer: Primer,
+    spellings: Vec<Spellings>,
+    comma: Token,
+}
+
+impl Scorer {
+    pub(crate) fn load(name: &str, prepared: &Path) -> Result<Self> {
+        let model = Model::load(prepared)?;
+        let &[comma] = &model.vocabulary.encode_continuation(",")?[..] else {
+            return Err(Error::Model("the tokenizer has no token for a comma".into()));
+        };
+        let (primer, spellings) =
+            rayon::join(|| Primer::obtain(&model, prepared), || spellings::of_lexicon(&model.vocabulary));
+        Ok(Self { name: name.to_owned(), primer: primer?, spellings: spellings?, model, comma })
+    }
+
+    pub(crate) fn score(&self, topic: &Topic, effort: Effort, watch: &dyn Watch) -> Result<Scores> {
+        let recipe = Recipe::of(effort);
+        // The verdicts take about twice as long as all the passes before them.
+        let steps = (1 + recipe.branches.len() as u64) * if recipe.verdicts_per_length > 0 { 3 } else { 1 };
+        let report = |done: usize| watch.step(Stage::Generating, &self.name, done as u64, steps);
+        let known = vectors::of_topic(&topic.words());
+        let mut meaning = Meaning::new(known.vector.as_ref(), known.known);
+
+        let mut tree = self.model.decoder.resume(self.primer.memory.clone());
+        let primed = tree.len();
+        let (evidence, entries) = self.explore(&mut tree, topic, &meaning.nearness, recipe.branches, &report)?;
+        tree.truncate(primed);
+        let written: Vec<Word> = entries.iter().filter_map(|entry| as_word(entry)).collect();
+        describe(&mut meaning, &evidence, &entries, &written);
+        let mut log_odds = Ranker::Model.log_odds(&meaning.features);
+
+        if recipe.verdicts_per_length > 0 {
+            report(1 + recipe.branches.len())?;
+            let jury = Jury { vocabulary: &self.model.vocabulary, spellings: &self.spellings, watch };
+            let verdicts = jury.ask(&mut tree, topic, &log_odds, recipe.verdicts_per_length)?;
+            log_odds = weigh_verdicts(log_odds, &verdicts);
+        }
+        report(steps as usize)?;
+
+        let mut scores = Scores::of_lexicon(log_odds, Origin::Model, entries.join(", "));
+        add_unlisted(&mut scores, &entries, &written);
+        Ok(scores)
+    }
+
+    /// Drafts a list and follows word beginnings, in shared passes. Returns the evidence and the draft's entries.
+    fn explore(
+        &self,
+        tree: &mut Tree,
+        topic: &Topic,
+        nearness: &[f32],
+        branches: &[usize],
+        report: &dyn Fn(usize) -> Result<()>,
+    ) -> Result<(Evidence<'_>, Vec<String>)> {
+        report(0)?;
+        let vocabulary = &self.model.vocabulary;
+        let start = tree.push_path(None, &prompts::list(vocabulary, topic.key())?).pop().expect("a prompt has tokens");
+        let first = tree.predict(&[start])?.remove(0);
+        let mut draft = Draft::new(vocabulary, &self.primer, self.comma, start, STREAMS);
+        draft.advance(tree, std::iter::repeat(&first));
+        let mut evidence = Evidence::new(vocabulary, &self.primer, &self.spellings, first);
+
+        for (pass, &count) in branches.iter().enumerate() {
+            report(1 + pass)?;
+            let (tips, beginnings) = (draft.tips(), evidence.next_branches(nearness, count));
+            let mut nodes: Vec<Node> = tips.iter().map(|&(node, _)| node).collect();
+            nodes.extend(beginnings.iter().filter_map(|tokens| tree.push_path(Some(start), tokens).pop()));
+            let mut predictions = tree.predict(&nodes)?;
+            for (beginning, prediction) in beginnings.into_iter().zip(predictions.split_off(tips.len())) {
+                evidence.add_branch(beginning, prediction);
+            }
+            for (_, prediction) in tips.iter().zip(&predictions).filter(|((_, starts_entry), _)| *starts_entry) {
+                evidence.add_entry_start(prediction);
+            }
+            draft.advance(tree, predictions.iter());
+        }
+        Ok((evidence, draft.entries))
+    }
+}
+
+/// Adds the model's evidence to the vectors', and the vectors' view of the topic as the model understands it.
+fn describe(meaning: &mut Meaning, evidence: &Evidence, entries: &[String], written: &[Word]) {
+    evidence.describe(&mut meaning.features);
+    meaning.features.push(lexicon::entries().iter().map(|entry| f32::from(written.contains(&entry.word))).collect());
+
+    let mut seeds = best_seeds(&evidence.confirmed_scores());
+    let unplayable = entries.iter().map(String::as_str).filter(|entry| as_word(entry).is_none());
+    let others = unplayable.chain(evidence.long_words(LONG_WORDS));
+    seeds.extend(others.filter_map(|text| vectors::of_word(&text.to_ascii_lowercase())).map(|vector| (vector, 0.6)));
+    meaning.compare_with(&seeds);
+    meaning.compare_with(&best_seeds(&evidence.rough_scores(&meaning.nearness)));
+}
+
+/// Revises every word's log-odds. Those that were not asked about move with the mood of the verdicts alone.
+fn weigh_verdicts(log_odds: Vec<f32>, verdicts: &[(usize, f32)]) -> Vec<f32> {
+    let mean = verdicts.iter().map(|&(_, margin)| margin).sum::<f32>() / verdicts.len() as f32;
+    let spread =
+        (verdicts.iter().map(|&(_, margin)| (margin - mean).powi(2)).sum::<f32>() / verdicts.len() as f32).sqrt();
+    let [mut asked, mut standing] = [(); 2].map(|()| vec![0.0; log_odds.len()]);
+    // Standardized, since models differ widely in how readily and how firmly they say yes.
+    for &(row, margin) in verdicts {
+        (asked[row], standing[row]) = (1.0, (margin - mean) / spread.max(1e-3));
+    }
+    let mut features = Features::default();
+    features.extend([log_odds, asked, standing]);
+    Ranker::Verdict.log_odds(&features)
+}
+
+/// Adds the words that the model wrote and the lexicon lacks. They are as likely on topic as the rest of its draft.
+fn add_unlisted(scores: &mut Scores, entries: &[String], written: &[Word]) {
+    let listed = written.iter().filter_map(|&word| lexicon::index_of(word));
+    let mut log_odds: Vec<f32> = listed.map(|row| scores.candidates[row].log_odds).collect();
+    log_odds.sort_by(f32::total_cmp);
+    let typical = log_odds.get(log_odds.len() / 2).copied().unwrap_or(0.0);
+    for entry in entries {
+        if let Some(word) = as_word(entry).filter(|&word| lexicon::index_of(word).is_none()) {
+            let candidate = scores.candidate(word);
+            (candidate.log_odds, candidate.origin) = (typical, Origin::Model);
+        }
+    }
+}
+
+/// A draft's entry as a list would have it, if it is playable.
+fn as_word(entry: &str) -> Option<Word> {
+    let letters = Some(entry.to_ascii_uppercase()).filter(|text| text.bytes().all(|byte| byte.is_ascii_uppercase()))?;
+    Word::new(&lexicon::base_form(&letters).unwrap_or(letters))
+}

@@ -1,0 +1,137 @@
+"""Fits the rankers in words/lexicon/rankers to the model-labelled lists in topics.tsv.
+
+    cargo build --release --features lab
+    python tools/ranking/fit.py target/release/wrdler dictionary model verdict
+
+The binary itself supplies the features, so there is no second implementation to drift. They are kept under --work:
+delete that folder's runs after changing a feature, prompt or pass. A quarter of the topics are first held out, for
+an honest figure.
+"""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import string
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from network import Floats, Network, fit_network
+
+ROOT = Path(__file__).resolve().parents[2]
+RANKERS = ROOT / "words/lexicon/rankers"
+LARGE, SMALL = "HuggingFaceTB/SmolLM2-1.7B-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"
+NONSENSE_EVERY = 20
+# The words that are all used in fitting, by a first rough score. The rest are sampled.
+CONTENDERS, SAMPLED = 600, 150
+# The labelled lists leave out many words that a reader accepts. See "Relevance" in docs/quality-and-speed.md.
+CALIBRATION = 2.0
+
+Topic = tuple[str, set[str]]
+
+
+@dataclass(frozen=True)
+class Run:
+    model: str
+    effort: str
+    topics: slice
+
+
+@dataclass(frozen=True)
+class Stage:
+    hidden: int
+    # The columns that give a first rough score.
+    rough: list[int]
+    runs: list[Run]
+
+
+# One ranker serves every model and effort, so it sees more than one of each.
+STAGES = {
+    "dictionary": Stage(6, [1], [Run("dictionary", "medium", slice(None))]),
+    "model": Stage(
+        12,
+        [1, 9],
+        [Run(LARGE, "medium", slice(None)), Run(LARGE, "low", slice(0, 50)), Run(SMALL, "medium", slice(50, 110))],
+    ),
+    "verdict": Stage(2, [0], [Run(LARGE, "high", slice(110, 170))]),
+}
+
+
+def read_table(path: Path) -> list[list[str]]:
+    return [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()[1:]]
+
+
+def labelled_topics() -> list[Topic]:
+    """The labelled topics, with nonsense among them to which no word belongs."""
+    topics = [(topic, set(words.split())) for topic, words in read_table(Path(__file__).with_name("topics.tsv"))]
+    rng = random.Random(0)
+    for place in range(0, len(topics), NONSENSE_EVERY):
+        letters = "".join(rng.choices(string.ascii_lowercase, k=rng.randint(5, 12)))
+        topics.insert(place, (letters if len(letters) < 10 else f"{letters[:5]} {letters[5:]}", set()))
+    return topics
+
+
+def collect(binary: Path, work: Path, stage: str, run: Run, topics: list[Topic], words: int) -> Floats:
+    """The features, indexed by topic, word and column."""
+    folder = work / f"{stage}-{Path(run.model).name}-{run.effort}"
+    if not (folder / "done").exists():
+        for stale in (folder, work / "cache/scores"):
+            shutil.rmtree(stale, ignore_errors=True)
+        shutil.copytree(RANKERS, folder)
+        (folder / "topics").write_text("".join(f"{topic}\n" for topic, _ in topics), encoding="utf-8")
+        options = ["--out", str(folder / "out"), "--seed", "1", "--model", run.model, "--effort", run.effort]
+        settings = {"WRDLER_LAB": str(folder), "WRDLER_CACHE_DIR": str(work / "cache")}
+        subprocess.run([binary, "batch", folder / "topics", "--quiet", *options], env=os.environ | settings, check=True)
+        (folder / "done").touch()
+    return np.fromfile(folder / f"{stage}.f32", np.float32).reshape(len(topics), -1, words).transpose(0, 2, 1)
+
+
+def train(stage: Stage, features: Floats, labels: Floats) -> Network:
+    rng = np.random.default_rng(0)
+    rows, targets, weights = [], [], []
+    for table, wanted in zip(features, labels, strict=True):
+        order = np.argsort(-(table[:, stage.rough] / (table[:, stage.rough].std(axis=0) + 1e-6)).sum(axis=1))
+        chosen = np.concatenate([order[:CONTENDERS], rng.choice(order[CONTENDERS:], SAMPLED, replace=False)])
+        rows.append(table[chosen])
+        targets.append(wanted[chosen])
+        weights.append(np.repeat([1, (len(order) - CONTENDERS) / SAMPLED], [CONTENDERS, SAMPLED]).astype(np.float32))
+    return fit_network(np.concatenate(rows), np.concatenate(targets), np.concatenate(weights), stage.hidden)
+
+
+def recall(scores: Floats, wanted: Floats, lengths: Floats) -> float:
+    groups = [np.flatnonzero(lengths == length) for length in (4, 5, 6)]
+    found = sum(wanted[group[np.argsort(-scores[group])[:25]]].sum() for group in groups)
+    return float(found / sum(min(25, wanted[group].sum()) for group in groups))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("binary", type=Path)
+    parser.add_argument("stages", nargs="+", choices=STAGES)
+    parser.add_argument("--work", type=Path, default=ROOT / "target/ranking")
+    args = parser.parse_args()
+    lexicon = [row[0].lower() for row in read_table(ROOT / "words/lexicon/lexicon.tsv")]
+    lengths = np.array([len(word) for word in lexicon], np.float32)
+    topics = labelled_topics()
+    labels = np.array([[word in wanted for word in lexicon] for _, wanted in topics], np.float32)
+
+    for name in args.stages:
+        stage = STAGES[name]
+        parts = [collect(args.binary, args.work, name, run, topics[run.topics], len(lexicon)) for run in stage.runs]
+        places = [np.arange(len(topics))[run.topics] for run in stage.runs]
+        features, place = np.concatenate(parts), np.concatenate(places)
+        trial = train(stage, features[place % 4 != 3], labels[place[place % 4 != 3]])
+        for run, part, indices in zip(stage.runs, parts, places, strict=True):
+            held = [(table, labels[i]) for table, i in zip(part, indices, strict=True) if i % 4 == 3 and topics[i][1]]
+            figure = np.mean([recall(trial(table), wanted, lengths) for table, wanted in held])
+            print(f"{name}: {run.model}, {run.effort}: recall {figure:.3f} on {len(held)} held-out topics", flush=True)
+        network = train(stage, features, labels[place])
+        network.linear[-1] += CALIBRATION
+        (RANKERS / f"{name}.json").write_text(json.dumps(network.as_lists(), separators=(",", ":")) + "\n")
+
+
+if __name__ == "__main__":
+    main()
