@@ -90,7 +90,9 @@ impl Step {
         if !bar.is_hidden() {
             bar.enable_steady_tick(TICK);
         }
-        Self { label: label.to_owned(), unit, bar, last_line: None }
+        // A download says at once that it has begun; a batch has said so itself.
+        let last_line = (unit == Unit::Topics).then(Instant::now);
+        Self { label: label.to_owned(), unit, bar, last_line }
     }
 
     fn advance(&mut self, done: u64, total: u64) {

@@ -109,19 +109,6 @@ impl Config {
             hf_offline: settings.is_on("HF_HUB_OFFLINE")?,
         })
     }
-
-    /// Offline settings that keep everything under `dir`, whatever the developer's environment says.
-    #[cfg(test)]
-    pub(crate) fn under(dir: &Path) -> Self {
-        let environment = |name: &str| match name {
-            "WRDLER_WORDS_DIR" => Some(dir.join("words").into()),
-            "WRDLER_CACHE_DIR" => Some(dir.join("cache").into()),
-            "HF_HOME" => Some(dir.join("huggingface").into()),
-            "HF_HUB_OFFLINE" => Some("1".into()),
-            _ => None,
-        };
-        Self::resolve(&Settings::load(&environment, dir.join(".env")).unwrap()).unwrap()
-    }
 }
 
 /// Leaves out the tokens, and the URLs, which can hold a password.
