@@ -180,10 +180,12 @@ fn sentence_items(sentence: &str) -> Vec<String> {
 /// Whether the text is words with only spaces between them, and no grammar.
 fn is_bare_run(text: &str) -> bool {
     let words: Vec<&str> = text.split_whitespace().collect();
-    let is_item = |word: &&str| word.chars().all(char::is_alphabetic) && !is_one_of(word, &GRAMMAR);
+    let is_odd = |word: &&&str| !word.chars().all(char::is_alphabetic) || is_one_of(word, &GRAMMAR);
+    let odd = words.iter().filter(is_odd).count();
     let playable = words.iter().filter(|word| Word::new(word).is_some() && !is_one_of(word, &CHATTER)).count();
     let same_case = [str::to_lowercase, str::to_uppercase].iter().any(|change| change(text) == text);
-    words.iter().all(is_item) && playable >= if same_case { 3 } else { 6 } && playable * 4 > words.len() * 3
+    // A long list may hold WILL or X-RAY, but prose has such a word in every few.
+    odd * 20 <= words.len() && playable >= if same_case { 3 } else { 6 } && playable * 2 > words.len()
 }
 
 /// The words in capitals of a sentence that is otherwise not, as in "I would pick REEF or perhaps KELP".
@@ -220,6 +222,7 @@ mod tests {
         for reply in [
             "reef, kelp, coral, shrimp",
             "REEF KELP CORAL SHRIMP",
+            "reef eel kelp octopus coral shrimp",
             "reef\r\nkelp\r\n\r\ncoral\r\nshrimp",
             "Sure\nREEF\nKELP\nCORAL\nSHRIMP\nEnjoy!",
             "Sure, here are some words about that topic: reef, kelp, coral, and shrimp. Hope this helps, enjoy!",
@@ -253,6 +256,8 @@ mod tests {
             "Error",
             "Sorry, I cannot help with that request, friend.",
             "Something went wrong",
+            "internal server error",
+            "sorry but i cannot write words about that topic right now",
             "Have some fun with these words",
             "<html><body><h1>Oops</h1></body></html>",
             "{\"error\": \"quota\"}",
@@ -265,6 +270,7 @@ mod tests {
     #[test]
     fn a_word_that_is_often_chatter_counts_inside_a_list() {
         assert_eq!(found("well, pump, note, river"), "WELL PUMP NOTE RIVER");
+        assert_eq!(found(&format!("{}will x-ray", "heir estate ".repeat(20))), "HEIR ESTATE WILL");
         assert_eq!(found("1. Note\n2. Chord"), "NOTE CHORD");
     }
 

@@ -93,6 +93,8 @@ async function swap(list, word) {
   const fresh = offers.find((offer) => !next.weak.includes(offer)) ?? offers[0];
   if (!fresh) throw new Error(`there is no other word to put in place of ${word}`);
 
+  // A Space that answered the first time may have failed this time.
+  if (next.metadata.source !== list.metadata.source) list.warnings = [...new Set([...list.warnings, ...next.warnings])];
   list.difficulties[fresh] = next.difficulties[fresh];
   if (next.weak.includes(fresh)) list.weak.push(fresh);
   const put = (from, to, swappedOut) => {
