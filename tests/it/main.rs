@@ -13,4 +13,5 @@ mod mcp_client;
 mod mcp_download;
 mod models;
 mod setup;
+mod space;
 mod support;
