@@ -128,14 +128,18 @@ fn read_line(text: &str) -> Line {
         DASH.find(&rest).map_or((&*rest, None), |dash| (&rest[..dash.start()], Some(&rest[dash.end()..])));
 
     let Some(word) = single(head).filter(|_| !is_heading) else {
-        let lone_tail = tail.and_then(single).filter(|_| head.to_lowercase().contains("letter"));
-        let parts = rest.split(':').skip(usize::from(is_heading));
-        return Line::Items(lone_tail.map_or_else(|| parts.flat_map(listed).collect(), |word| vec![word]));
+        let names_words = ["letter", "word"].iter().any(|cue| head.to_lowercase().contains(cue));
+        return Line::Items(match tail.map(|tail| (tail, single(tail))) {
+            Some((_, Some(word))) if head.to_lowercase().contains("letter") => vec![word],
+            // An item of several words, with its meaning.
+            Some((tail, _)) if has_bullet && !names_words && !is_plain_list(tail) => Vec::new(),
+            _ => rest.split(':').skip(usize::from(is_heading)).flat_map(listed).collect(),
+        });
     };
     match tail {
         // A label with its list, or with its list on the lines below.
         Some(tail) if tail.trim().is_empty() => Line::Items(Vec::new()),
-        Some(tail) if is_plain_list(tail) => Line::Items(listed(tail)),
+        Some(tail) if rest[head.len()..].starts_with(':') && is_plain_list(tail) => Line::Items(listed(tail)),
         _ if has_bullet => Line::Items(vec![word]),
         _ if is_one_of(&word, &CHATTER) || head.trim_end().ends_with(['!', '?']) => Line::Items(Vec::new()),
         _ => Line::Lone(word),
@@ -147,7 +151,9 @@ fn is_plain_list(text: &str) -> bool {
     let sentence = SENTENCE_END.split(text).next().unwrap_or_default();
     let pieces: Vec<&str> = SEPARATOR.split(sentence).collect();
     let singles = pieces.iter().filter_map(|piece| single(piece)).count();
-    (singles >= 2 && single(pieces[0]).is_some() && singles * 3 > pieces.len() * 2) || is_bare_run(sentence)
+    let has_commas = singles >= 2 && single(pieces[0]).is_some() && singles * 3 > pieces.len() * 2;
+    // In lowercase, a run of words is more often a meaning, as in "large marine mammal".
+    has_commas || (is_bare_run(sentence) && !sentence.contains(char::is_lowercase))
 }
 
 /// The items in a stretch of prose and lists.
@@ -183,9 +189,14 @@ fn is_bare_run(text: &str) -> bool {
     let is_odd = |word: &&&str| !word.chars().all(char::is_alphabetic) || is_one_of(word, &GRAMMAR);
     let odd = words.iter().filter(is_odd).count();
     let playable = words.iter().filter(|word| Word::new(word).is_some() && !is_one_of(word, &CHATTER)).count();
-    let same_case = [str::to_lowercase, str::to_uppercase].iter().any(|change| change(text) == text);
+    // Three lowercase words may be one name, and a few in mixed case a title.
+    let least = match (text.contains(char::is_uppercase), text.contains(char::is_lowercase)) {
+        (true, false) => 3,
+        (false, _) => 4,
+        (true, true) => 6,
+    };
     // A long list may hold WILL or X-RAY, but prose has such a word in every few.
-    odd * 20 <= words.len() && playable >= if same_case { 3 } else { 6 } && playable * 2 > words.len()
+    odd * 20 <= words.len() && playable >= least && playable * 2 > words.len()
 }
 
 /// The words in capitals of a sentence that is otherwise not, as in "I would pick REEF or perhaps KELP".
@@ -234,6 +245,7 @@ mod tests {
             "Short: reef, kelp\nLonger: coral; shrimp",
             "Four letters: REEF KELP CORAL SHRIMP",
             "1. Reef - a ridge of rock, sand, or stone\n2. Kelp: large, brown weed of the sea\n3. Coral — tiny animals\n4. Shrimp: food",
+            "- Reef: found near every coast\n- Kelp - tall, brown, slimy\n- Sea lion: large noisy marine mammal\n- coral\n- great white shark\n- shrimp",
             "Reef: a ridge in the sea\nKelp: a large weed\nCoral: a tiny animal\nShrimp: a small animal",
             "| # | Word | Kind |\n|---|---|---|\n| 1 | reef | place |\n| 2 | kelp | plant |\n| 3 | coral | beast |\n| 4 | shrimp | beast |",
             "Here it is:\n```json\n{\"topic\": \"ocean\", \"four\": [\"reef\", \"kelp\"], \"more\": [\"coral\", \"shrimp\"]}\n```",
