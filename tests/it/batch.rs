@@ -60,7 +60,7 @@ fn each_topic_gets_the_words_of_a_single_generate_and_nothing_else_is_saved() {
 
 #[test]
 fn a_killed_run_resumes_to_the_same_bytes() {
-    let (sandbox, args) = (sandbox_with(60), ["--no-repeats", "--per-length", "2"]);
+    let (sandbox, args) = (sandbox_with(3 * TOPICS.len()), ["--no-repeats", "--per-length", "2"]);
     stdout_of(&mut batch(&sandbox, "whole", &args));
     let path = sandbox.path().join("killed/results.jsonl");
     let length = || fs::metadata(&path).map_or(0, |file| file.len());

@@ -21,8 +21,8 @@ def topics(count: int) -> list[str]:
     return [f"{words[pair // len(words)]} {words[pair % len(words)]}" for pair in pairs]
 
 
-def measure(binary: Path, count: int) -> tuple[float, float]:
-    """Return the seconds and the peak megabytes of one batch in a fresh folder."""
+def measure(binary: Path, count: int) -> tuple[float, float, float]:
+    """Return the elapsed seconds, CPU seconds and peak megabytes of one batch in a fresh folder."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "topics.txt").write_text("\n".join(topics(count)), encoding="utf-8")
@@ -33,19 +33,19 @@ def measure(binary: Path, count: int) -> tuple[float, float]:
         _, status, usage = os.wait4(child, 0)
         if status != 0:
             sys.exit(f"the batch of {count} topics failed")
-        return time.perf_counter() - start, usage.ru_maxrss * PEAK_UNIT / 1e6
+        return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * PEAK_UNIT / 1e6
 
 
 def main() -> None:
-    """Print a Markdown table of the best of three runs at each size."""
+    """Print a Markdown table with a row for each size."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", type=Path, default=ROOT / "target" / "release" / "wrdler")
     parser.add_argument("sizes", type=int, nargs="*", default=[500, 1500, 5000])
     args = parser.parse_args()
-    sys.stdout.write("| Topics | Seconds | Milliseconds a topic | Peak MB |\n|---|---|---|---|\n")
+    sys.stdout.write("| Topics | Seconds | CPU seconds | CPU ms a topic | Peak MB |\n|---|---|---|---|---|\n")
     for count in args.sizes:
-        seconds, peak = min(measure(args.binary, count) for _ in range(3))
-        sys.stdout.write(f"| {count:,} | {seconds:.2f} | {seconds / count * 1000:.2f} | {peak:.1f} |\n")
+        seconds, cpu, peak = measure(args.binary, count)
+        sys.stdout.write(f"| {count:,} | {seconds:.1f} | {cpu:.1f} | {cpu / count * 1000:.1f} | {peak:.1f} |\n")
 
 
 if __name__ == "__main__":
