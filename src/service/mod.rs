@@ -17,8 +17,8 @@ use self::planner::{Planner, Readiness};
 use crate::catalog::Catalog;
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::generator::{Generator, Plan};
-use crate::request::{DICTIONARY, Request};
+use crate::generator::{Generator, Plan, Source};
+use crate::request::Request;
 use crate::store::Store;
 use crate::watch::Progress;
 use crate::word_list::WordList;
@@ -119,7 +119,8 @@ impl Service {
             return Err(Error::Busy(format!("{delay}; call again in a minute")));
         }
         // Unsaved, so that a stopgap does not fill the topic's file ahead of the better list.
-        let warning = format!("{delay}, so this list is from the dictionary and was not saved; call again in a minute");
+        let warning =
+            format!("This list is from the dictionary and was not saved, because {delay}. Call again in a minute.");
         let stopgap = Request { save: false, ..request };
         run(&self.0.dictionary, stopgap, Some(Plan::dictionary(vec![warning])), report).await
     }
@@ -133,7 +134,7 @@ impl Service {
                 Readiness::Pending(state) => return Ok(Answer::NotYet(state)),
             }
         };
-        let chain_ran_out = plan.as_ref().is_some_and(|plan| plan.model == DICTIONARY);
+        let chain_ran_out = plan.as_ref().is_some_and(|plan| plan.source == Source::Dictionary);
         let lane = if chain_ran_out { &self.0.dictionary } else { &self.0.source };
         run(lane, request.clone(), plan, report.clone()).await.map(Answer::List)
     }

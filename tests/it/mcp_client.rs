@@ -83,9 +83,11 @@ impl Client {
 
     /// Calls again for as long as the server asks for that, as a client's model would.
     pub fn generate_when_ready(&mut self, arguments: &Value) -> Result<Value, String> {
-        const MAX_CALLS: usize = 60;
+        const MAX_CALLS: usize = 20;
         let mut answers = (0..MAX_CALLS).map(|_| self.generate(arguments.clone()));
-        answers.find(|answer| !answer.as_ref().is_err_and(|error| error.contains("not ready yet"))).unwrap()
+        answers
+            .find(|answer| !answer.as_ref().is_err_and(|error| error.ends_with("call again in a minute")))
+            .expect("the model should answer in the end")
     }
 
     /// Closes the server's stdin, and waits for it to exit.

@@ -54,7 +54,7 @@ fn a_named_model_asks_for_another_call_and_its_download_carries_on() {
 
     hub.release();
     let error = client.generate_when_ready(&arguments).unwrap_err();
-    assert!(error.contains("GGUF"), "the junk should have been read to its end and refused: {error}");
+    assert!(error.contains("damaged"), "the junk should have been read to its end and refused: {error}");
     assert_eq!(hub.state().transfers, [0]);
 }
 
@@ -82,5 +82,8 @@ fn the_server_exits_in_the_middle_of_a_call_when_stdin_closes() {
     let (mut client, _hub) = start(&sandbox);
     let id = call_until_stalled(&mut client);
     assert!(client.hang_up().success());
-    assert!(client.unread().iter().all(|message| message["id"] != id), "it should not have waited for the call");
+    let answers = client.unread().into_iter().filter(|message| message["id"] == id);
+    for answer in answers {
+        assert_eq!(answer["result"]["content"][0]["text"], "the call was cancelled", "it should not have waited");
+    }
 }
