@@ -59,7 +59,8 @@ impl<'a> Shelf<'a> {
     /// Prepares the model, unless another process does so first.
     pub(super) fn prepare(&self, files: &ModelFiles, commits: &[String], watch: &dyn Watch) -> Result<ReadyModel> {
         let ModelSpec { name, template, architecture, .. } = self.spec;
-        let lock = wait_for_lock(&self.folder.join(LOCK), || watch.step(Stage::Preparing, name, 0, 0))?;
+        let elsewhere = format!("{name} in another process");
+        let lock = wait_for_lock(&self.folder.join(LOCK), || watch.step(Stage::Preparing, &elsewhere, 0, 0))?;
         if let Some(model) = self.ready() {
             return Ok(model);
         }

@@ -130,7 +130,7 @@ fn a_real_model_is_prepared_by_two_processes_and_then_needs_neither_network_nor_
     let (sandbox, hub) = (Sandbox::new(), LoopbackHub::new(&[]));
     let pulls = [(); 2].map(|()| {
         let mut command = sandbox.online_command();
-        command.env("WRDLER_CACHE_DIR", sandbox.path().join("cache")).args(["models", "pull", SMALL_MODEL]);
+        command.env("WRDLER_CACHE_DIR", sandbox.path().join("cache")).args(["models", "pull", "--quiet", SMALL_MODEL]);
         command.stdout(Stdio::null()).spawn().unwrap()
     });
     assert_eq!(pulls.map(|mut pull| pull.wait().unwrap().success()), [true; 2]);
