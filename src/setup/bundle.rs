@@ -21,8 +21,10 @@ macro_rules! embed {
 const NOTICES: &[(&str, &str)] = embed![
     "LICENSE",
     "words/lexicon/README.md",
+    "words/lexicon/notices/apache-2.0.txt",
     "words/lexicon/notices/cuss.txt",
     "words/lexicon/notices/dale-chall.txt",
+    "words/lexicon/notices/gpt2.txt",
     "words/lexicon/notices/scowl.txt",
     "words/lexicon/notices/wordnet.txt",
 ];
