@@ -115,6 +115,10 @@ impl Tree<'_> {
         tokens.iter().map(|&token| *parent.insert(self.push(parent, token))).collect()
     }
 
+    pub(crate) fn token(&self, node: Node) -> Token {
+        self.memory.links[node.0].0
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.memory.links.len()
     }

@@ -9,6 +9,8 @@ mod matrix;
 mod prepare;
 mod prepared;
 mod shape;
+#[cfg(test)]
+mod tests;
 mod vocabulary;
 
 use std::fs::File;

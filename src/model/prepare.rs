@@ -139,7 +139,8 @@ fn check_predictions(model: &Model) -> Result<()> {
     let surprises = predictions.iter().zip(tokens.iter().skip(1)).map(|(prediction, &next)| -prediction[next as usize]);
     let surprise = surprises.sum::<f32>() / tokens.len().saturating_sub(1) as f32;
     tracing::debug!("surprise at plain English: {surprise} nats a token");
-    if surprise <= MAX_SURPRISE {
+    let benchmarking = cfg!(feature = "lab") && std::env::var_os("WRDLER_LAB_RANDOM_WEIGHTS").is_some();
+    if surprise <= MAX_SURPRISE || benchmarking {
         return Ok(());
     }
     Err(Error::Model(format!(

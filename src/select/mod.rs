@@ -1,6 +1,8 @@
 //! From scored candidates to a balanced list. Every source goes through here.
 
 mod filter;
+#[cfg(test)]
+mod tests;
 mod variety;
 
 use std::collections::HashSet;

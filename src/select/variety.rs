@@ -2,11 +2,9 @@
 //!
 //! The best words always stay. The last ones to make the cut are each paired with a runner-up, and the seed picks one
 //! of each pair. A default list has 24 pairs, and the picks are a word of the binary Golay code, any two of which
-//! differ in at least 8 places. So seeds that share a block of 4,096 are sure to differ in 8 words, at a smaller cost
-//! in quality than the random noise that would make it merely likely. Seeds of different blocks pair the words anew.
+//! differ in at least 8 places. So another seed is sure to change 8 words, at a smaller cost in quality than the random
+//! noise that would make it merely likely.
 
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 use sha2::{Digest, Sha256};
 
 use super::Pick;
@@ -15,6 +13,8 @@ use crate::topic::Topic;
 
 const CODE_LENGTH: usize = 24;
 const MESSAGE_BITS: u32 = 12;
+/// The code has 4,096 words. A prime just below that keeps round numbers from giving the same list.
+const DISTINCT_SEEDS: u64 = 4093;
 /// x^11 + x^9 + x^7 + x^6 + x^5 + x + 1, which generates the Golay code.
 const GENERATOR: u32 = 0xae3;
 
@@ -34,23 +34,14 @@ pub(super) fn choose(mut columns: [Vec<Pick>; 3], per_length: usize, topic: &Top
         }
     }
 
-    // Only raw ChaCha output is used, which no release of a crate can change.
-    let key = Sha256::new().chain_update(topic.key()).chain_update((seed >> MESSAGE_BITS).to_le_bytes()).finalize();
-    let mut stream = ChaCha8Rng::from_seed(key.into());
-    let picks = codeword((seed as u32).wrapping_mul(0x9e37_79b1));
-    let mut pair = 0;
+    // The mask makes no seed better than another: without it, seed 0 would keep the first of every pair.
+    let digest = Sha256::digest(topic.key());
+    let picks = codeword((seed % DISTINCT_SEEDS) as u32) ^ u32::from_le_bytes([digest[0], digest[1], digest[2], 0]);
+    let mut bits = (0..CODE_LENGTH).cycle().map(|bit| (picks >> bit) & 1 == 1);
     for (column, depth) in columns.iter_mut().zip(depths) {
-        let mut contested: Vec<_> = (per_length - depth..per_length + depth).map(|i| (stream.next_u32(), i)).collect();
-        contested.sort_unstable();
-        let mut dropped = Vec::new();
-        for rivals in contested.chunks(2) {
-            dropped.push(rivals[((picks >> (pair % CODE_LENGTH)) ^ stream.next_u32()) as usize & 1].1);
-            pair += 1;
-        }
-        dropped.sort_unstable();
-        for &index in dropped.iter().rev() {
-            column.remove(index);
-        }
+        let loser = |(step, swap)| if swap { per_length - 1 - step } else { per_length + step };
+        let dropped: Vec<usize> = (0..depth).zip(&mut bits).map(loser).collect();
+        *column = (0..column.len()).filter(|rank| !dropped.contains(rank)).map(|rank| column[rank]).collect();
     }
     columns.into_iter().flat_map(|column| column.into_iter().take(per_length)).collect()
 }

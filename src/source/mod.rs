@@ -6,10 +6,13 @@ mod meaning;
 pub(crate) mod model;
 mod ranker;
 
+use std::collections::HashSet;
+
+use self::meaning::Seeds;
+use crate::lexicon;
 use crate::topic::Topic;
 use crate::vectors::{self, Vector};
 use crate::word::Word;
-use crate::{lexicon, source::meaning::Seeds};
 
 /// The log-odds of a word about which nothing is known.
 const UNKNOWN: f32 = -8.0;
@@ -75,11 +78,12 @@ impl Scores {
 
     /// Lets words from outside the lexicon compete. One that has a vector scores as the lexicon's nearest word does.
     pub(crate) fn admit(&mut self, words: &[Word]) {
-        for &word in words.iter().filter(|&&word| lexicon::index_of(word).is_none()) {
+        let mut present: HashSet<Word> =
+            self.candidates[lexicon::entries().len()..].iter().map(|other| other.word).collect();
+        for &word in words.iter().filter(|&&word| lexicon::index_of(word).is_none() && present.insert(word)) {
             let borrowed = vector_of(word).and_then(|vector| meaning::synonym(&vector));
             let log_odds = borrowed.map_or(UNKNOWN, |index| self.candidates[index].log_odds);
-            let candidate = self.candidate(word);
-            candidate.log_odds = candidate.log_odds.max(log_odds);
+            self.candidates.push(Candidate { word, log_odds, origin: Origin::Dictionary, is_name: false });
         }
     }
 

@@ -18,7 +18,7 @@ const SHARD_INDEX: &str = "model.safetensors.index.json";
 const MAX_INDEX_BYTES: u64 = 1 << 22;
 
 /// A Hub model's files, and the commits that they came from.
-pub(super) fn download(
+pub(crate) fn download(
     config: &Config,
     spec: &ModelSpec,
     online: bool,

@@ -1,7 +1,7 @@
 //! From a model's name to a prepared file on disk.
 
 mod chain;
-mod files;
+pub(crate) mod files;
 mod shelf;
 
 use std::path::{Path, PathBuf};

@@ -12,6 +12,7 @@ import argparse
 import json
 import os
 import random
+import re
 import shutil
 import string
 import subprocess
@@ -38,6 +39,11 @@ class Run:
     model: str
     effort: str
     topics: slice
+    # The model sees through a typo and the vectors do not, as with a topic that their table lacks.
+    misspelt: bool = False
+
+    def __str__(self) -> str:
+        return f"{Path(self.model).name}-{self.effort}{'-misspelt' if self.misspelt else ''}"
 
 
 @dataclass(frozen=True)
@@ -54,9 +60,14 @@ STAGES = {
     "model": Stage(
         12,
         [1, 9],
-        [Run(LARGE, "medium", slice(None)), Run(LARGE, "low", slice(0, 50)), Run(SMALL, "medium", slice(50, 110))],
+        [
+            Run(LARGE, "medium", slice(0, 210)),
+            Run(LARGE, "medium", slice(210, None), misspelt=True),
+            Run(LARGE, "low", slice(0, 30)),
+            Run(SMALL, "medium", slice(30, 90)),
+        ],
     ),
-    "verdict": Stage(2, [0], [Run(LARGE, "high", slice(110, 170))]),
+    "verdict": Stage(2, [0], [Run(LARGE, "high", slice(210, 258))]),
 }
 
 
@@ -76,12 +87,13 @@ def labelled_topics() -> list[Topic]:
 
 def collect(binary: Path, work: Path, stage: str, run: Run, topics: list[Topic], words: int) -> Floats:
     """The features, indexed by topic, word and column."""
-    folder = work / f"{stage}-{Path(run.model).name}-{run.effort}"
+    folder = work / f"{stage}-{run}"
     if not (folder / "done").exists():
         for stale in (folder, work / "cache/scores"):
             shutil.rmtree(stale, ignore_errors=True)
         shutil.copytree(RANKERS, folder)
-        (folder / "topics").write_text("".join(f"{topic}\n" for topic, _ in topics), encoding="utf-8")
+        texts = [re.sub(r"\b(\w+)(\w)(\w)(\w)\b", r"\1\3\2\4", text) if run.misspelt else text for text, _ in topics]
+        (folder / "topics").write_text("\n".join(texts), encoding="utf-8")
         options = ["--out", str(folder / "out"), "--seed", "1", "--model", run.model, "--effort", run.effort]
         settings = {"WRDLER_LAB": str(folder), "WRDLER_CACHE_DIR": str(work / "cache")}
         subprocess.run([binary, "batch", folder / "topics", "--quiet", *options], env=os.environ | settings, check=True)
@@ -127,7 +139,7 @@ def main() -> None:
         for run, part, indices in zip(stage.runs, parts, places, strict=True):
             held = [(table, labels[i]) for table, i in zip(part, indices, strict=True) if i % 4 == 3 and topics[i][1]]
             figure = np.mean([recall(trial(table), wanted, lengths) for table, wanted in held])
-            print(f"{name}: {run.model}, {run.effort}: recall {figure:.3f} on {len(held)} held-out topics", flush=True)
+            print(f"{name}, {run}: recall {figure:.3f} on {len(held)} held-out topics", flush=True)
         network = train(stage, features, labels[place])
         network.linear[-1] += CALIBRATION
         (RANKERS / f"{name}.json").write_text(json.dumps(network.as_lists(), separators=(",", ":")) + "\n")

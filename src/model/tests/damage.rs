@@ -63,7 +63,9 @@ fn what_is_unsupported_or_missing_is_named() {
         assert!(message.contains(cause), "{message}");
     }
     let not_numbers = Tensor::full(f32::NAN, (96, 256), &Device::Cpu).unwrap();
-    assert!(error(&|model| drop(model.tensors.insert("lm_head.weight".into(), not_numbers.clone()))).contains("finite"));
+    assert!(
+        error(&|model| drop(model.tensors.insert("lm_head.weight".into(), not_numbers.clone()))).contains("finite")
+    );
     assert!(error(&|model| drop(model.tensors.insert("lm_head.bias".into(), not_numbers.clone()))).contains("bias"));
 }
 
@@ -72,7 +74,8 @@ fn a_prepared_file_that_lost_any_part_is_not_trusted() {
     let dir = tempdir().unwrap();
     let path = dir.path().join("prepared");
     let tokenizer = tokenizers::Tokenizer::new(tokenizers::models::bpe::BPE::default());
-    prepare_unchecked(&Published::random(256, 4).write_safetensors(dir.path(), 1), &tokenizer, "{user}", &path).unwrap();
+    prepare_unchecked(&Published::random(256, 4).write_safetensors(dir.path(), 1), &tokenizer, "{user}", &path)
+        .unwrap();
     assert!(is_prepared(&path));
     let whole = std::fs::read(&path).unwrap();
     for part in [&whole[..0], &whole[..whole.len() - 1], &whole[..whole.len() / 2], &whole[4096..]] {

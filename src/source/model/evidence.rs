@@ -21,8 +21,8 @@ const NATS_PER_COSINE: f32 = 10.0;
 /// The words among which branches are sought, and the rank at which one is as likely in the list as not.
 const CONTENDERS: usize = 400;
 const BORDERLINE_RANK: usize = 100;
-/// A word rarer than this, in Zipf frequency, is often only the start of another.
-const RARE_BELOW: f32 = 3.4;
+/// A word that the model offers, but that the vectors rank below this, is often only the start of another.
+const SUSPECT_FROM_RANK: usize = 500;
 
 /// What follows a word's beginning.
 struct Branch {
@@ -50,7 +50,7 @@ pub(super) struct Evidence<'a> {
     later_sum: Vec<f32>,
     later_count: usize,
     highest: Vec<f32>,
-    branches: HashMap<&'a [Token], Branch>,
+    branches: HashMap<Vec<Token>, Branch>,
 }
 
 impl<'a> Evidence<'a> {
@@ -72,8 +72,9 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    pub(super) fn add_branch(&mut self, beginning: &'a [Token], next: Vec<f32>) {
-        self.branches.insert(beginning, Branch { end: self.vocabulary.log_chance_of_end(&next).max(FLOOR), next });
+    pub(super) fn add_branch(&mut self, beginning: &[Token], next: Vec<f32>) {
+        self.branches
+            .insert(beginning.to_vec(), Branch { end: self.vocabulary.log_chance_of_end(&next).max(FLOOR), next });
     }
 
     fn later(&self, token: Token) -> f32 {
@@ -132,14 +133,15 @@ impl<'a> Evidence<'a> {
     pub(super) fn next_branches(&self, nearness: &[f32], count: usize) -> Vec<&'a [Token]> {
         let (spellings, scores) = (self.best_spellings().0, self.rough_scores(nearness));
         let contenders = best(&scores, CONTENDERS);
+        let suspect_below = nearness[best(nearness, SUSPECT_FROM_RANK)[SUSPECT_FROM_RANK - 1]];
         let mut worth: BTreeMap<&[Token], f32> = BTreeMap::new();
         for &word in &contenders {
             let reading = self.read(spellings[word]);
             let doubt = match reading {
                 Reading { end: Some(_), .. } => continue,
                 Reading { unseen: 1.., .. } => 1.0,
-                _ if lexicon::entries()[word].zipf < RARE_BELOW => 0.5,
-                _ => 0.05,
+                _ if nearness[word] < suspect_below => 1.0,
+                _ => 0.1,
             };
             let chance = sigmoid(scores[word] - scores[contenders[BORDERLINE_RANK]]);
             *worth.entry(&spellings[word][..reading.seen]).or_default() += doubt * chance;

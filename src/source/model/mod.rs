@@ -4,7 +4,7 @@ mod draft;
 mod evidence;
 mod primer;
 mod prompts;
-mod spellings;
+pub(crate) mod spellings;
 mod verdict;
 
 use std::path::Path;
@@ -123,6 +123,10 @@ impl Scorer {
             }
             for (_, prediction) in tips.iter().zip(&predictions).filter(|((_, starts_entry), _)| *starts_entry) {
                 evidence.add_entry_start(prediction);
+            }
+            // The streams' first tokens are word beginnings too.
+            for (&(node, _), prediction) in tips.iter().zip(&predictions).filter(|_| pass == 0) {
+                evidence.add_branch(&[tree.token(node)], prediction.clone());
             }
             draft.advance(tree, predictions.iter());
         }

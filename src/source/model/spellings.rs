@@ -11,9 +11,9 @@ use crate::model::{Token, Vocabulary};
 const BATCH: usize = 256;
 
 /// A word in lowercase, capitalized and in the plural, each after a space.
-pub(in crate::source) type Spellings = [Vec<Token>; 3];
+pub(crate) type Spellings = [Vec<Token>; 3];
 
-pub(in crate::source) fn of_lexicon(vocabulary: &Vocabulary) -> Result<Vec<Spellings>> {
+pub(crate) fn of_lexicon(vocabulary: &Vocabulary) -> Result<Vec<Spellings>> {
     let batches = lexicon::entries().par_chunks(BATCH).map(|entries| {
         let words = entries.iter().map(|entry| entry.word.as_str().to_ascii_lowercase());
         let texts: Vec<String> = words.flat_map(|word| [word.clone(), title_case(&word), plural(&word)]).collect();
