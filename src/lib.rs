@@ -1,4 +1,13 @@
-//! Wrdler turns a topic into a word list for a family vocabulary game.
+//! Wrdler turns a topic into a word list for a family vocabulary game: 25 words each of 4, 5 and 6 letters, with
+//! their difficulties, chosen by a small language model on this computer.
+//!
+//! Build a [`Request`], hand it to a [`Generator`], and read the [`WordList`].
+//!
+//! ```
+#![doc = include_str!("../examples/ocean.rs")]
+//! ```
+
+#![warn(missing_docs)]
 
 mod arguments;
 mod atomic;

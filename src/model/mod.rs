@@ -74,5 +74,10 @@ fn map(path: &Path) -> Result<Mmap> {
 
 /// A function and not a `From`, which would make candle's version part of the public interface.
 fn candle_failed(cause: candle_core::Error) -> Error {
-    Error::Model(format!("the model failed: {cause}"))
+    Error::Model(format!("the model failed: {}", first_line(cause)))
+}
+
+/// With `RUST_BACKTRACE` set, candle's messages go on with a backtrace, which is no part of the cause.
+fn first_line(cause: impl std::fmt::Display) -> String {
+    cause.to_string().lines().next().unwrap_or_default().to_owned()
 }

@@ -142,5 +142,5 @@ impl Location {
 }
 
 fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::Model(format!("{} is damaged or of an unsupported kind: {cause}", path.display()))
+    Error::Model(format!("{} is damaged or of an unsupported kind: {}", path.display(), super::first_line(cause)))
 }
