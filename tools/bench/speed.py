@@ -66,9 +66,15 @@ class Wrdler:
 
             def call(request: dict[str, object]) -> float:
                 arguments = {"model_name": model, "save": False} | request
-                return send({"id": 1, "method": "tools/call", "params": {"name": "generate_ai_words", "arguments": arguments}})
+                return send(
+                    {"id": 1, "method": "tools/call", "params": {"name": "generate_ai_words", "arguments": arguments}}
+                )
 
-            hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
+            hello = {
+                "protocolVersion": "2025-06-18",
+                "capabilities": {},
+                "clientInfo": {"name": "bench", "version": "1"},
+            }
             send({"id": 0, "method": "initialize", "params": hello})
             send({"method": "notifications/initialized"})
             call({"topic": "Warming Up"})
@@ -111,14 +117,26 @@ def main() -> None:
         for effort, topics in (("medium", TOPICS), ("high", TOPICS[:3])):
             wrdler.forget_scores()
             runs = [wrdler.generate(topic, model, "--effort", effort) for topic in topics]
-            show(f"{name}, whole process, {effort}, peak {max(run[2] for run in runs):.2f} GB", median(run[1] for run in runs))
+            show(
+                f"{name}, whole process, {effort}, peak {max(run[2] for run in runs):.2f} GB",
+                median(run[1] for run in runs),
+            )
 
     print(f"| {args.threads} threads | Time | Against llama.cpp |\n|---|---|---|")
     show(f"llama.cpp decodes {PEER_TOKENS} tokens", baseline)
     show(f"llama.cpp, a {PASS_POSITIONS}-position pass", peer_pass, peer_pass)
     show(f"1.7B, a {PASS_POSITIONS}-position pass", wrdler.pass_seconds(LARGE), peer_pass)
-    for model, effort in ((LARGE, "low"), (LARGE, "medium"), (LARGE, "high"), (SMALL, "medium"), ("dictionary", "medium")):
-        show(f"{Path(model).name}, new topic, {effort}", wrdler.calls(model, [{"topic": t, "effort": effort} for t in TOPICS]))
+    for model, effort in (
+        (LARGE, "low"),
+        (LARGE, "medium"),
+        (LARGE, "high"),
+        (SMALL, "medium"),
+        ("dictionary", "medium"),
+    ):
+        show(
+            f"{Path(model).name}, new topic, {effort}",
+            wrdler.calls(model, [{"topic": t, "effort": effort} for t in TOPICS]),
+        )
     repeats: list[dict[str, object]] = [{"topic": TOPICS[0], "seed": seed, "level": "hard"} for seed in range(21)]
     show("1.7B, scored topic, another seed and level", wrdler.calls(LARGE, repeats))
     show_processes("1.7B", LARGE)
