@@ -1,4 +1,7 @@
 //! Hooks for the scripts in `tools/`. Only a build with `--features lab` has them, and they are no stable interface.
+//!
+//! Such a build also heeds `WRDLER_LAB_BLIND`, which hides the topic from the vectors, and `WRDLER_LAB_RANDOM_WEIGHTS`,
+//! which lets a model that predicts nonsense be prepared.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -12,7 +12,6 @@ import argparse
 import json
 import os
 import random
-import re
 import shutil
 import string
 import subprocess
@@ -39,11 +38,11 @@ class Run:
     model: str
     effort: str
     topics: slice
-    # The model sees through a typo and the vectors do not, as with a topic that their table lacks.
-    misspelt: bool = False
+    # Hides the topic from the vectors, to stand for the real topics that their table lacks.
+    blind: bool = False
 
     def __str__(self) -> str:
-        return f"{Path(self.model).name}-{self.effort}{'-misspelt' if self.misspelt else ''}"
+        return f"{Path(self.model).name}-{self.effort}{'-blind' if self.blind else ''}"
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ STAGES = {
         [1, 9],
         [
             Run(LARGE, "medium", slice(0, 210)),
-            Run(LARGE, "medium", slice(210, None), misspelt=True),
+            Run(LARGE, "medium", slice(190, None), blind=True),
             Run(LARGE, "low", slice(0, 30)),
             Run(SMALL, "medium", slice(30, 90)),
         ],
@@ -92,10 +91,11 @@ def collect(binary: Path, work: Path, stage: str, run: Run, topics: list[Topic],
         for stale in (folder, work / "cache/scores"):
             shutil.rmtree(stale, ignore_errors=True)
         shutil.copytree(RANKERS, folder)
-        texts = [re.sub(r"\b(\w+)(\w)(\w)(\w)\b", r"\1\3\2\4", text) if run.misspelt else text for text, _ in topics]
-        (folder / "topics").write_text("\n".join(texts), encoding="utf-8")
+        (folder / "topics").write_text("\n".join(topic for topic, _ in topics), encoding="utf-8")
         options = ["--out", str(folder / "out"), "--seed", "1", "--model", run.model, "--effort", run.effort]
         settings = {"WRDLER_LAB": str(folder), "WRDLER_CACHE_DIR": str(work / "cache")}
+        if run.blind:
+            settings["WRDLER_LAB_BLIND"] = "1"
         subprocess.run([binary, "batch", folder / "topics", "--quiet", *options], env=os.environ | settings, check=True)
         (folder / "done").touch()
     return np.fromfile(folder / f"{stage}.f32", np.float32).reshape(len(topics), -1, words).transpose(0, 2, 1)

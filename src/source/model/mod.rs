@@ -71,7 +71,8 @@ impl Scorer {
         // The verdicts take about twice as long as all the passes before them.
         let steps = (1 + recipe.branches.len() as u64) * if recipe.verdicts_per_length > 0 { 3 } else { 1 };
         let report = |done: usize| watch.step(Stage::Generating, &self.name, done as u64, steps);
-        let known = vectors::of_topic(&topic.words());
+        let blind = cfg!(feature = "lab") && std::env::var_os("WRDLER_LAB_BLIND").is_some();
+        let known = vectors::of_topic(&if blind { Vec::new() } else { topic.words() });
         let mut meaning = Meaning::new(known.vector.as_ref(), known.known);
 
         let mut tree = self.model.decoder.resume(self.primer.memory.clone());
