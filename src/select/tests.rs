@@ -59,7 +59,7 @@ proptest! {
     }
 
     #[test]
-    fn another_seed_changes_eight_words(topic in lexicon_word(), start in 0..1u64 << 52, stride in 1..4093u64) {
+    fn another_seed_changes_eight_words(topic in lexicon_word(), start in 0..1u64 << 52, stride in 1..757u64) {
         let seeds: Vec<_> = (0..16).map(|step| start + stride * step).collect();
         let lists: Vec<_> = list(&Request::new(&topic)?, &[], &seeds).iter().map(|picks| words(picks)).collect();
         for (index, first) in lists.iter().enumerate() {

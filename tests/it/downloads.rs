@@ -213,7 +213,10 @@ fn a_second_process_waits_for_the_first_ones_download() {
     scene.hub.release();
     let [first, second] = [first, second].map(|pull| pull.wait_with_output().unwrap());
     scene.assert_whole(&first);
-    assert_eq!(first, second);
+    scene.assert_whole(&second);
+    // Whichever reaches the weights second may report its wait before the outcome.
+    let outcome = |pull: &std::process::Output| String::from_utf8_lossy(&pull.stderr).lines().last().map(str::to_owned);
+    assert_eq!((first.status, outcome(&first)), (second.status, outcome(&second)));
     assert_eq!(scene.hub.state().transfers, [0]);
 }
 

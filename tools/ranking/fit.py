@@ -29,6 +29,8 @@ NONSENSE_EVERY = 20
 CONTENDERS, SAMPLED = 600, 150
 # The labelled lists leave out many words that a reader accepts. See "Relevance" in docs/quality-and-speed.md.
 CALIBRATION = 2.0
+# A model wrote the labels, so a fit trusts another model's taste more, and the vectors less, than people's lists do.
+LEAN = 4.0
 
 Topic = tuple[str, set[str]]
 
@@ -51,6 +53,8 @@ class Stage:
     # The columns that give a first rough score.
     rough: list[int]
     runs: list[Run]
+    # Columns whose weight is raised by LEAN after the fit.
+    leans_on: tuple[int, ...] = ()
 
 
 # One ranker serves every model and effort, so it sees more than one of each.
@@ -65,6 +69,8 @@ STAGES = {
             Run(LARGE, "low", slice(0, 30)),
             Run(SMALL, "medium", slice(30, 90)),
         ],
+        # Nearness to the topic, and to the centre of the best words.
+        leans_on=(1, 33),
     ),
     "verdict": Stage(2, [0], [Run(LARGE, "high", slice(210, 258))]),
 }
@@ -110,7 +116,12 @@ def train(stage: Stage, features: Floats, labels: Floats) -> Network:
         rows.append(table[chosen])
         targets.append(wanted[chosen])
         weights.append(np.repeat([1, (len(order) - CONTENDERS) / SAMPLED], [CONTENDERS, SAMPLED]).astype(np.float32))
-    return fit_network(np.concatenate(rows), np.concatenate(targets), np.concatenate(weights), stage.hidden)
+    inputs, is_wanted = np.concatenate(rows), np.concatenate(targets)
+    network = fit_network(inputs, is_wanted, np.concatenate(weights), stage.hidden)
+    for column in stage.leans_on:
+        network.linear[column] += LEAN
+        network.linear[-1] -= LEAN * np.quantile(inputs[is_wanted > 0, column], 0.25)
+    return network
 
 
 def recall(scores: Floats, wanted: Floats, lengths: Floats) -> float:

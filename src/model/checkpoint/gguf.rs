@@ -6,7 +6,7 @@ use std::path::Path;
 
 use candle_core::quantized::gguf_file::{Content, TensorInfo};
 use candle_core::quantized::tokenizer::TokenizerFromGguf;
-use tokenizers::Tokenizer;
+use tokenizers::{PreTokenizerWrapper, Tokenizer};
 
 use super::{Checkpoint, Format, Location, damaged};
 use crate::error::Result;
@@ -83,13 +83,16 @@ pub(super) fn open(path: &Path) -> Result<Checkpoint> {
             *frequency /= divisor;
         }
     }
-    Ok(Checkpoint {
-        architecture,
-        shape,
-        tokenizer: Tokenizer::from_gguf(&content).ok(),
-        format: Format::Gguf,
-        tensors,
-    })
+    Ok(Checkpoint { architecture, shape, tokenizer: embedded_tokenizer(&content), format: Format::Gguf, tensors })
+}
+
+/// candle's default pre-tokenizer puts a space after every control token, which no model was trained with.
+fn embedded_tokenizer(content: &Content) -> Option<Tokenizer> {
+    let mut tokenizer = Tokenizer::from_gguf(content).ok()?;
+    if let Some(&PreTokenizerWrapper::ByteLevel(default)) = tokenizer.get_pre_tokenizer() {
+        tokenizer.with_pre_tokenizer(Some(default.add_prefix_space(false)));
+    }
+    Some(tokenizer)
 }
 
 fn byte_length(info: &TensorInfo) -> Option<u64> {

@@ -14,8 +14,14 @@ use crate::model::{ModelFiles, Vocabulary, Weights, prepare};
 use crate::source::model::spellings;
 use crate::{Config, Generator, Request, WordList, lexicon, supply};
 
+/// The developer's Hugging Face cache, and nothing else of theirs.
+fn config_in(dir: &Path) -> Config {
+    let (words_dir, cache_dir) = (dir.join("words"), dir.join("cache"));
+    Config { words_dir, cache_dir, models_file: None, use_hf_words: false, ..Config::from_env().unwrap() }
+}
+
 static SMALL: LazyLock<ModelFiles> = LazyLock::new(|| {
-    let config = Config { models_file: None, ..Config::from_env().unwrap() };
+    let config = config_in(tempdir().unwrap().path());
     let spec = supply::resolve(&Catalog::load(&config).unwrap(), "HuggingFaceTB/SmolLM2-135M-Instruct").unwrap();
     supply::files::download(&config, &spec, !config.hf_offline, &()).unwrap().0
 });
@@ -48,7 +54,7 @@ fn assert_spellings_are_right(vocabulary: &Vocabulary) {
 fn smollm2_repacked_as_phi3_or_as_gguf_gives_the_same_words() {
     let dir = tempdir().unwrap();
     std::fs::copy(SMALL.tokenizer.as_ref().unwrap(), dir.path().join("tokenizer.json")).unwrap();
-    let mut generator = Generator::new(Config::under(dir.path())).unwrap();
+    let mut generator = Generator::new(config_in(dir.path())).unwrap();
     let mut list_from = |path: &Path| {
         let model_name = Some(path.display().to_string());
         let request = Request { model_name, seed: Some(1), save: false, ..Request::new("Garden").unwrap() };
@@ -101,7 +107,7 @@ fn control_tokens_in_a_topic_stay_text() {
 #[ignore = "needs PHI3_TOKENIZER, the path of Phi-3's tokenizer.json"]
 fn phi3s_own_tokenizer_gives_the_right_template_and_tokens() {
     let path = PathBuf::from(std::env::var_os("PHI3_TOKENIZER").unwrap());
-    let catalog = Catalog::load(&Config::under(tempdir().unwrap().path())).unwrap();
+    let catalog = Catalog::load(&config_in(tempdir().unwrap().path())).unwrap();
     let template = catalog.chain()[0].template.clone().unwrap();
     let tokenizer = Tokenizer::from_file(path).unwrap();
     assert_eq!(infer_template(&tokenizer).unwrap(), template);

@@ -25,7 +25,8 @@ pub fn noise(rng: &mut ChaCha8Rng, count: usize) -> Vec<f32> {
 }
 
 impl Published {
-    /// A small random Llama. Its weights are multiples of one step, which 4 bits hold with little error.
+    /// A small random Llama. Each run of 32 weights spans the same 16 levels, which 4 bits hold exactly, so that
+    /// quantization does not blur a comparison with full-precision models.
     pub fn random(hidden: usize, kv_heads: usize) -> Self {
         let (vocabulary, feed_forward, heads, layers) = (96, 512, 4, 2);
         let mut rng = ChaCha8Rng::seed_from_u64(7);
@@ -33,7 +34,11 @@ impl Published {
         let mut add = |name: String, shape: &[usize]| {
             let step = 0.2 / (shape[shape.len() - 1] as f32).sqrt();
             let value = |x: f32| if shape.len() == 1 { 1.0 + 0.3 * x } else { ((x * 8.0).floor() + 0.5) * step };
-            let values: Vec<_> = noise(&mut rng, shape.iter().product()).into_iter().map(value).collect();
+            let mut values = noise(&mut rng, shape.iter().product());
+            for run in values.chunks_mut(32) {
+                run[rng.random_range(0..31)..][..2].copy_from_slice(&[-1.0, 0.99]);
+            }
+            let values: Vec<_> = values.into_iter().map(value).collect();
             tensors.insert(name + ".weight", Tensor::from_vec(values, shape, &Device::Cpu).unwrap());
         };
         add("model.embed_tokens".into(), &[vocabulary, hidden]);
