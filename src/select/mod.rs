@@ -18,10 +18,11 @@ use crate::word::{LENGTHS, Word};
 const WEAK_BELOW: f32 = 0.6;
 /// A name must be at least this likely to be on topic. It is never filler.
 const NAME_FROM: f32 = 0.75;
-/// What a word's merit loses for each unit of difficulty outside the level's band, and at the most. The cap keeps a
-/// plainly relevant word of the wrong level ahead of an unrelated word of the right one.
-const LEVEL_SLOPE: f32 = 6.0;
-const MAX_LEVEL_PENALTY: f32 = 0.55;
+/// What a word's merit loses for being outside the level's band: at once, for each unit of difficulty, and at the most.
+/// The cap keeps a plainly relevant word of the wrong level ahead of an unrelated word of the right one.
+const LEVEL_STEP: f32 = 0.3;
+const LEVEL_SLOPE: f32 = 3.0;
+const MAX_LEVEL_PENALTY: f32 = 0.75;
 
 /// A word of an earlier tier always comes before one of a later tier.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,5 +107,5 @@ fn level_penalty(word: Word, level: Level) -> f32 {
     }
     let (band, difficulty) = (band(level), difficulty(word.as_str()));
     let outside = (difficulty - difficulty.clamp(*band.start(), *band.end())).abs() as f32;
-    (LEVEL_SLOPE * outside).min(MAX_LEVEL_PENALTY)
+    if outside > 0.0 { (LEVEL_STEP + LEVEL_SLOPE * outside).min(MAX_LEVEL_PENALTY) } else { 0.0 }
 }
