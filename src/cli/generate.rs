@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use super::options::Options;
 use super::progress::Bars;
 use super::terminal;
-use crate::store::Store;
+use crate::store::{Store, name_of};
 use crate::{Config, Generator, Request, WordList};
 
 const EXAMPLES: &str = "\
@@ -66,7 +66,7 @@ pub(super) fn run(args: Args, config: Config, out: &mut dyn Write) -> super::Out
 
 fn summary(request: &Request, list: &WordList, store: &Store) -> String {
     let fact = |key: &str| list.metadata.get(key).map_or("", String::as_str);
-    let path = store.path_of(&store.name_of(&request.topic));
+    let path = store.path_of(&name_of(&request.topic));
     let saved = match fact("new_words_saved").parse().unwrap_or(0) {
         _ if !request.save => "Not saved.".to_owned(),
         0 => format!("No new words saved to {}", path.display()),

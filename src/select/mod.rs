@@ -58,8 +58,7 @@ pub(crate) fn select(
     request: &Request,
     seed: u64,
 ) -> Vec<Pick> {
-    let mut ranked: Vec<Pick> =
-        candidates.iter().filter_map(|candidate| rank(candidate, filter, request.level)).collect();
+    let mut ranked: Vec<Pick> = candidates.iter().filter_map(|candidate| rank(candidate, filter, request)).collect();
     ranked.sort_unstable_by(|a, b| a.tier.cmp(&b.tier).then(b.merit.total_cmp(&a.merit)).then(a.word.cmp(&b.word)));
     let included = included.iter().map(|&word| Pick {
         word,
@@ -85,7 +84,7 @@ pub(crate) fn select(
     variety::choose(columns, request.words_per_length, &request.topic, seed)
 }
 
-fn rank(candidate: &Candidate, filter: &Filter, level: Level) -> Option<Pick> {
+fn rank(candidate: &Candidate, filter: &Filter, request: &Request) -> Option<Pick> {
     let &Candidate { word, origin, is_name, .. } = candidate;
     let relevance = candidate.relevance();
     let tier = match origin {
@@ -95,10 +94,10 @@ fn rank(candidate: &Candidate, filter: &Filter, level: Level) -> Option<Pick> {
         _ if filter.selected.contains(&word) => Tier::Selected,
         _ => Tier::Rest,
     };
-    if is_name && relevance < NAME_FROM && tier != Tier::Selected {
+    if is_name && (relevance < NAME_FROM || !request.proper_nouns) && !filter.selected.contains(&word) {
         return None;
     }
-    Some(Pick { word, relevance, origin, tier, merit: relevance - level_penalty(word, level) })
+    Some(Pick { word, relevance, origin, tier, merit: relevance - level_penalty(word, request.level) })
 }
 
 fn level_penalty(word: Word, level: Level) -> f32 {

@@ -106,3 +106,14 @@ fn each_level_is_harder_than_the_one_before() {
     let means = [Level::Easy, Level::Medium, Level::Hard].map(mean);
     assert!(means[0] + 0.08 < means[1] && means[1] + 0.08 < means[2], "{means:?}");
 }
+
+#[test]
+fn a_name_from_outside_the_lexicon_obeys_proper_nouns() {
+    let name = Candidate { word: "ZORBO".parse().unwrap(), log_odds: 3.0, origin: Origin::Model, is_name: true };
+    for proper_nouns in [true, false] {
+        let request = Request { proper_nouns, use_dictionary_filter: false, ..Request::new("Robots").unwrap() };
+        let taken = HashSet::new();
+        let filter = Filter::new(&request, safety(request.audience), &[], &[], &taken);
+        assert_eq!(select(&[name], &[], &filter, &request, 0).len(), usize::from(proper_nouns));
+    }
+}

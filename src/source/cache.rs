@@ -39,20 +39,20 @@ impl Entry {
         let body = read_sealed(&self.path, &self.key)?;
         let (lexicon_part, rest) = body.split_at_checked(lexicon::entries().len() * size_of::<f32>())?;
         let log_odds = lexicon_part.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
-        let (raw, others): (String, Vec<(Word, f32)>) = serde_json::from_slice(rest).ok()?;
+        let (raw, others): (String, Vec<(Word, f32, bool)>) = serde_json::from_slice(rest).ok()?;
         let mut scores = Scores::of_lexicon(log_odds, Origin::Model, raw);
-        scores.candidates.extend(others.into_iter().map(|(word, log_odds)| Candidate {
+        scores.candidates.extend(others.into_iter().map(|(word, log_odds, is_name)| Candidate {
             word,
             log_odds,
             origin: Origin::Model,
-            is_name: false,
+            is_name,
         }));
         Some(scores)
     }
 
     pub(crate) fn write(&self, scores: &Scores) {
         let (in_lexicon, others) = scores.candidates.split_at(lexicon::entries().len());
-        let others: Vec<_> = others.iter().map(|candidate| (candidate.word, candidate.log_odds)).collect();
+        let others: Vec<_> = others.iter().map(|other| (other.word, other.log_odds, other.is_name)).collect();
         let mut body: Vec<u8> = in_lexicon.iter().flat_map(|candidate| candidate.log_odds.to_le_bytes()).collect();
         body.extend(serde_json::json!([scores.raw, others]).to_string().bytes());
         write_sealed(&self.path, &self.key, &body);

@@ -1,6 +1,6 @@
-//! Scores from the embedded word vectors alone.
+//! Scores from the embedded vectors and subjects alone.
 
-use super::meaning::{Meaning, best_seeds};
+use super::meaning::{Meaning, leaders};
 use super::ranker::Ranker;
 use super::{Origin, Scores};
 use crate::topic::Topic;
@@ -13,7 +13,7 @@ pub(crate) fn score(topic: &Topic) -> Scores {
 
 pub(super) fn log_odds(vector: Option<&Vector>, known: f32) -> Vec<f32> {
     let mut meaning = Meaning::new(vector, known);
-    let seeds = if vector.is_some() { best_seeds(&meaning.nearness) } else { Vec::new() };
-    meaning.compare_with(&seeds);
+    let leaders = if vector.is_some() { leaders(&meaning.nearness) } else { Vec::new() };
+    meaning.compare_with(&leaders, []);
     Ranker::Dictionary.log_odds(&meaning.features)
 }

@@ -1,20 +1,22 @@
-//! What the word vectors say about each word of the lexicon, as features for a ranker.
+//! What the embedded vectors and subjects say about each word of the lexicon, as features for a ranker.
 
 use std::sync::LazyLock;
 
 use rayon::prelude::*;
 
 use super::ranker::{Features, best};
+use super::subjects;
 use crate::lexicon;
 use crate::vectors::{self, Vector};
 
 /// How many of the best words so far are taken to show what the topic is like.
 const FEEDBACK_WORDS: usize = 24;
+/// The rank at which one of them weighs half as much as the first.
+const HALF_WEIGHT_AT: f32 = 12.0;
+/// What a unit of the subjects' support is worth beside a cosine, in the rough score.
+const COSINE_PER_SUPPORT: f32 = 0.15;
 /// The cosine above which two words mean much the same.
 const SYNONYM_FROM: f32 = 0.6;
-
-/// Examples of a topic, each with its weight.
-pub(super) type Seeds = Vec<(Vector, f32)>;
 
 static ENTRY_VECTORS: LazyLock<Vec<Vector>> =
     LazyLock::new(|| (0..lexicon::entries().len()).into_par_iter().map(vectors::of_entry).collect());
@@ -25,7 +27,7 @@ pub(super) fn synonym(vector: &Vector) -> Option<usize> {
     best(&cosines, 1).pop().filter(|&index| cosines[index] >= SYNONYM_FROM)
 }
 
-/// The topic as the vectors see it.
+/// The topic as the embedded data sees it.
 pub(super) struct Meaning {
     vector: Option<Vector>,
     /// A first, rough score for each word, in units of cosine.
@@ -39,19 +41,29 @@ impl Meaning {
         let entries = lexicon::entries();
         let [word, sense] = cosines(vector);
         let priors: Vec<f32> = (0..entries.len()).map(vectors::prior).collect();
-        let nearness: Vec<f32> = (0..entries.len()).map(|i| (word[i] + sense[i]) / 2.0 + priors[i]).collect();
+        let near = subjects::near(vector);
+        let rough = |i: usize| (word[i] + sense[i]) / 2.0 + priors[i] + COSINE_PER_SUPPORT * near.broad[i];
+        let nearness: Vec<f32> = (0..entries.len()).map(rough).collect();
         let mut features = Features::default();
         features.push_with_standing(nearness.clone());
-        features.extend([word, sense, priors]);
+        features.extend([word, sense, priors, near.broad, near.narrow, near.closest, subjects::versatility()]);
+        features.push_constant(near.best);
         features.push(entries.iter().map(|entry| entry.zipf).collect());
         features.push(entries.iter().map(|entry| f32::from(entry.is_name)).collect());
         features.push_constant(known);
         Self { vector: vector.cloned(), nearness, features }
     }
 
-    /// Adds how near each word is to the seeds' centre and to its closest seeds, and how well the seeds hang together.
-    /// The centre finds the topic's core, and the closest seeds find its outlying clusters.
-    pub(super) fn compare_with(&mut self, seeds: &Seeds) {
+    /// Adds how like each word is to some examples of the topic, and how well those hang together. The examples are the
+    /// `leaders` and any `others` from outside the lexicon. Their centre finds the topic's core, and the closest of them
+    /// find its outlying clusters.
+    pub(super) fn compare_with(&mut self, leaders: &[(usize, f32)], others: impl IntoIterator<Item = (Vector, f32)>) {
+        let (support, agreement) = subjects::shared(leaders);
+        self.features.push(support);
+        self.features.push_constant(agreement);
+
+        let listed = leaders.iter().map(|&(row, weight)| (ENTRY_VECTORS[row].clone(), weight));
+        let seeds: Vec<_> = listed.chain(others).collect();
         let centre = Vector::mean(seeds.iter().cloned());
         let closest = |entry: &Vector| {
             let mut top = [0.0f32; 3];
@@ -72,9 +84,9 @@ impl Meaning {
     }
 }
 
-/// The best-scoring words of the lexicon, with the first weighing most.
-pub(super) fn best_seeds(scores: &[f32]) -> Seeds {
-    let weighted = |(rank, index): (usize, usize)| (ENTRY_VECTORS[index].clone(), 1.0 / (1.0 + rank as f32 / 12.0));
+/// The best-scoring rows of the lexicon, each with a weight that falls with its rank.
+pub(super) fn leaders(scores: &[f32]) -> Vec<(usize, f32)> {
+    let weighted = |(rank, row): (usize, usize)| (row, 1.0 / (1.0 + rank as f32 / HALF_WEIGHT_AT));
     best(scores, FEEDBACK_WORDS).into_iter().enumerate().map(weighted).collect()
 }
 

@@ -5,10 +5,10 @@ pub(crate) mod dictionary;
 mod meaning;
 pub(crate) mod model;
 mod ranker;
+mod subjects;
 
 use std::collections::HashSet;
 
-use self::meaning::Seeds;
 use crate::lexicon;
 use crate::topic::Topic;
 use crate::vectors::{self, Vector};
@@ -89,7 +89,7 @@ impl Scores {
 
     /// Moves the scores toward the kind of word that `given` holds, the more so the more of them there are.
     pub(crate) fn steer(&mut self, given: &[Word]) {
-        let seeds: Seeds = given.iter().filter_map(|&word| vector_of(word)).map(|vector| (vector, 1.0)).collect();
+        let seeds: Vec<_> = given.iter().filter_map(|&word| vector_of(word)).map(|vector| (vector, 1.0)).collect();
         let Some(theme) = Vector::mean(seeds.iter().cloned()) else { return };
         let share = seeds.len() as f32 / (seeds.len() as f32 + EVEN_STEERING);
         for (candidate, akin) in self.candidates.iter_mut().zip(dictionary::log_odds(Some(&theme), 1.0)) {

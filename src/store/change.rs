@@ -81,7 +81,7 @@ impl Store {
 
     /// Adds the list's new words to the topic's file, but for those that a person removed from it.
     pub(crate) fn save_generated(&self, request: &Request, list: &WordList) -> Result<Change> {
-        let name = self.name_of(&request.topic);
+        let name = super::name_of(&request.topic);
         let fact = |key: &str| list.metadata.get(key).map(String::as_str);
         let seed = fact("seed").and_then(|seed| seed.parse().ok()).or(request.seed);
         let record = Record::new("generate")

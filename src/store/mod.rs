@@ -91,11 +91,6 @@ impl Store {
         Self { dir: dir.to_owned() }
     }
 
-    /// The name of the topic's list, without `.txt`.
-    pub(crate) fn name_of(&self, topic: &Topic) -> String {
-        name::of(topic)
-    }
-
     /// The file of a list, given its exact name.
     pub(crate) fn path_of(&self, name: &str) -> PathBuf {
         self.dir.join(format!("{name}.txt"))

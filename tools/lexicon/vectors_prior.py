@@ -78,9 +78,9 @@ def _traits(space: Space, lexicon: list[str], wordnet: WordNet) -> Matrix:
 def fit(space: Space, terms: Terms, lexicon: list[str], wordnet: WordNet, topics: Path) -> Matrix:
     """Give each lexicon word's prior, in units of cosine, and log the recall that it leads to."""
     labelled = [line.split("\t") for line in topics.read_text(encoding="utf-8").splitlines()[1:]]
-    lists = [set(words.split()) for _, words in labelled]
+    lists = [set(words.split()) for _, words, _ in labelled]
     rows = terms.rows()
-    queries = np.array([read_topic(topic, rows, space.words) for topic, _ in labelled])
+    queries = np.array([read_topic(topic, rows, space.words) for topic, _, _ in labelled])
     word, sense = similarities(queries, space, len(lexicon))
     nearness = (word + sense) / 2
     traits = _traits(space, lexicon, wordnet)

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from sources import DATA
 from vectors_wordnet import FOLDER, WordNet
 from wordfreq import top_n_list, zipf_frequency
 
@@ -83,6 +84,12 @@ def _phrases(wordnet: WordNet) -> list[str]:
     return sorted(worth, key=lambda phrase: (-worth[phrase], phrase))[:PHRASES]
 
 
+def _subject_words() -> set[str]:
+    """Give the words that the lexicon's subjects are named with, since a subject is found by its vector."""
+    rows = (DATA / "subjects.tsv").read_text(encoding="utf-8").splitlines()[1:]
+    return {word for row in rows for word in re.findall(r"\b[a-z]{3,}\b", row.partition("\t")[2])}
+
+
 def choose(lexicon: list[str], wordnet: WordNet) -> Terms:
     """Pick the table's terms."""
     irregular: dict[str, str] = {}
@@ -99,7 +106,10 @@ def choose(lexicon: list[str], wordnet: WordNet) -> Terms:
     named = [line for line in wanted if not line.startswith("#")]
     pool = [word for word in common if word not in taken and not is_inflection(word)]
     words = sorted(pool, key=lambda word: -_worth(word, wordnet))[: WORDS - len(lexicon)]
-    texts = lexicon + sorted({*words, *_phrases(wordnet), *named} - taken)
+    others = {*words, *_phrases(wordnet), *named} - taken
+    readable = taken | others | irregular.keys()
+    others |= {word for word in _subject_words() if readable.isdisjoint([word, *bases(word)])}
+    texts = lexicon + sorted(others)
     taken = set(texts)
     listed = set(common) - taken
     aliases = {form: base for form, base in irregular.items() if form in listed and base in taken}

@@ -27,12 +27,13 @@ LARGE, SMALL = "HuggingFaceTB/SmolLM2-1.7B-Instruct", "HuggingFaceTB/SmolLM2-360
 NONSENSE_EVERY = 20
 # The words that are all used in fitting, by a first rough score. The rest are sampled.
 CONTENDERS, SAMPLED = 600, 150
-# The labelled lists leave out many words that a reader accepts. See "Relevance" in docs/quality-and-speed.md.
-CALIBRATION = 2.0
-# A model wrote the labels, so a fit trusts another model's taste more, and the vectors less, than people's lists do.
-LEAN = 4.0
+# The target for a word that was not thought of for a list, but was accepted when offered. A listed word's is 1.
+ACCEPTED = 0.5
+# The odds are calibrated on this many of each topic's best words. Few of those beyond were offered for a verdict.
+CALIBRATED = 100
 
-Topic = tuple[str, set[str]]
+# A topic, and the target for each word that belongs to it.
+Topic = tuple[str, dict[str, float]]
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,6 @@ class Stage:
     # The columns that give a first rough score.
     rough: list[int]
     runs: list[Run]
-    # Columns whose weight is raised by LEAN after the fit.
-    leans_on: tuple[int, ...] = ()
 
 
 # One ranker serves every model and effort, so it sees more than one of each.
@@ -62,17 +61,15 @@ STAGES = {
     "dictionary": Stage(6, [1], [Run("dictionary", "medium", slice(None))]),
     "model": Stage(
         12,
-        [1, 9],
+        [1, 15],
         [
-            Run(LARGE, "medium", slice(0, 210)),
-            Run(LARGE, "medium", slice(190, None), blind=True),
+            Run(LARGE, "medium", slice(0, 262)),
+            Run(LARGE, "medium", slice(250, None), blind=True),
             Run(LARGE, "low", slice(0, 30)),
             Run(SMALL, "medium", slice(30, 90)),
         ],
-        # Nearness to the topic, and to the centre of the best words.
-        leans_on=(1, 33),
     ),
-    "verdict": Stage(2, [0], [Run(LARGE, "high", slice(210, 258))]),
+    "verdict": Stage(2, [0], [Run(LARGE, "high", slice(262, None))]),
 }
 
 
@@ -82,11 +79,14 @@ def read_table(path: Path) -> list[list[str]]:
 
 def labelled_topics() -> list[Topic]:
     """The labelled topics, with nonsense among them to which no word belongs."""
-    topics = [(topic, set(words.split())) for topic, words in read_table(Path(__file__).with_name("topics.tsv"))]
+    topics = [
+        (topic, dict.fromkeys(accepted.split(), ACCEPTED) | dict.fromkeys(listed.split(), 1.0))
+        for topic, listed, accepted in read_table(Path(__file__).with_name("topics.tsv"))
+    ]
     rng = random.Random(0)
     for place in range(0, len(topics), NONSENSE_EVERY):
         letters = "".join(rng.choices(string.ascii_lowercase, k=rng.randint(5, 12)))
-        topics.insert(place, (letters if len(letters) < 10 else f"{letters[:5]} {letters[5:]}", set()))
+        topics.insert(place, (letters if len(letters) < 10 else f"{letters[:5]} {letters[5:]}", {}))
     return topics
 
 
@@ -116,12 +116,18 @@ def train(stage: Stage, features: Floats, labels: Floats) -> Network:
         rows.append(table[chosen])
         targets.append(wanted[chosen])
         weights.append(np.repeat([1, (len(order) - CONTENDERS) / SAMPLED], [CONTENDERS, SAMPLED]).astype(np.float32))
-    inputs, is_wanted = np.concatenate(rows), np.concatenate(targets)
-    network = fit_network(inputs, is_wanted, np.concatenate(weights), stage.hidden)
-    for column in stage.leans_on:
-        network.linear[column] += LEAN
-        network.linear[-1] -= LEAN * np.quantile(inputs[is_wanted > 0, column], 0.25)
-    return network
+    return fit_network(np.concatenate(rows), np.concatenate(targets), np.concatenate(weights), stage.hidden)
+
+
+def calibrate(network: Network, features: Floats, labels: Floats) -> None:
+    """Rescales the output, in the same order, to the log-odds that a reader accepts the word."""
+    scores = np.array([network(table) for table in features])
+    leaders = np.argsort(-scores, axis=1)[:, :CALIBRATED]
+    inputs, targets = (np.take_along_axis(table, leaders, axis=1).ravel() for table in (scores, np.ceil(labels)))
+    slope, intercept = fit_network(inputs[:, None], targets, np.ones_like(targets), hidden=0).linear
+    network.linear *= slope
+    network.output *= slope
+    network.linear[-1] += intercept
 
 
 def recall(scores: Floats, wanted: Floats, lengths: Floats) -> float:
@@ -139,7 +145,7 @@ def main() -> None:
     lexicon = [row[0].lower() for row in read_table(ROOT / "words/lexicon/lexicon.tsv")]
     lengths = np.array([len(word) for word in lexicon], np.float32)
     topics = labelled_topics()
-    labels = np.array([[word in wanted for word in lexicon] for _, wanted in topics], np.float32)
+    labels = np.array([[wanted.get(word, 0) for word in lexicon] for _, wanted in topics], np.float32)
 
     for name in args.stages:
         stage = STAGES[name]
@@ -149,10 +155,10 @@ def main() -> None:
         trial = train(stage, features[place % 4 != 3], labels[place[place % 4 != 3]])
         for run, part, indices in zip(stage.runs, parts, places, strict=True):
             held = [(table, labels[i]) for table, i in zip(part, indices, strict=True) if i % 4 == 3 and topics[i][1]]
-            figure = np.mean([recall(trial(table), wanted, lengths) for table, wanted in held])
+            figure = np.mean([recall(trial(table), np.floor(wanted), lengths) for table, wanted in held])
             print(f"{name}, {run}: recall {figure:.3f} on {len(held)} held-out topics", flush=True)
         network = train(stage, features, labels[place])
-        network.linear[-1] += CALIBRATION
+        calibrate(network, features, labels[place])
         (RANKERS / f"{name}.json").write_text(json.dumps(network.as_lists(), separators=(",", ":")) + "\n")
 
 

@@ -14,9 +14,9 @@ use self::evidence::Evidence;
 use self::primer::Primer;
 use self::spellings::Spellings;
 use self::verdict::Jury;
-use super::meaning::{Meaning, best_seeds};
+use super::meaning::{Meaning, leaders};
 use super::ranker::{Features, Ranker};
-use super::{Origin, Scores};
+use super::{Candidate, Origin, Scores};
 use crate::error::{Error, Result};
 use crate::model::{Model, Node, Token, Tree};
 use crate::request::Effort;
@@ -29,6 +29,8 @@ use crate::{lexicon, vectors};
 const STREAMS: usize = 8;
 /// Long words that join the draft in showing the vectors what the model takes the topic to be.
 const LONG_WORDS: usize = 12;
+/// What each of them weighs, where the best word of the lexicon weighs 1.
+const LONG_WORD_WEIGHT: f32 = 0.6;
 
 /// The work that an effort buys. Passes come in multiples of 8 positions, since fewer cost as much.
 struct Recipe {
@@ -140,12 +142,11 @@ fn describe(meaning: &mut Meaning, evidence: &Evidence, entries: &[String], writ
     evidence.describe(&mut meaning.features);
     meaning.features.push(lexicon::entries().iter().map(|entry| f32::from(written.contains(&entry.word))).collect());
 
-    let mut seeds = best_seeds(&evidence.confirmed_scores());
     let unplayable = entries.iter().map(String::as_str).filter(|entry| as_word(entry).is_none());
     let others = unplayable.chain(evidence.long_words(LONG_WORDS));
-    seeds.extend(others.filter_map(|text| vectors::of_word(&text.to_ascii_lowercase())).map(|vector| (vector, 0.6)));
-    meaning.compare_with(&seeds);
-    meaning.compare_with(&best_seeds(&evidence.rough_scores(&meaning.nearness)));
+    let others = others.filter_map(|text| Some((vectors::of_word(&text.to_ascii_lowercase())?, LONG_WORD_WEIGHT)));
+    meaning.compare_with(&leaders(&evidence.confirmed_scores()), others);
+    meaning.compare_with(&leaders(&evidence.rough_scores(&meaning.nearness)), []);
 }
 
 /// Revises every word's log-odds. Those that were not asked about move with the mood of the verdicts alone.
@@ -163,7 +164,8 @@ fn weigh_verdicts(log_odds: Vec<f32>, verdicts: &[(usize, f32)]) -> Vec<f32> {
     Ranker::Verdict.log_odds(&features)
 }
 
-/// Adds the words that the model wrote and the lexicon lacks. They are as likely on topic as the rest of its draft.
+/// Adds the words that the model wrote and the lexicon lacks. They are as likely on topic as the rest of its draft, and
+/// those that it capitalized are names.
 fn add_unlisted(scores: &mut Scores, entries: &[String], written: &[Word]) {
     let listed = written.iter().filter_map(|&word| lexicon::index_of(word));
     let mut log_odds: Vec<f32> = listed.map(|row| scores.candidates[row].log_odds).collect();
@@ -171,8 +173,8 @@ fn add_unlisted(scores: &mut Scores, entries: &[String], written: &[Word]) {
     let typical = log_odds.get(log_odds.len() / 2).copied().unwrap_or(0.0);
     for entry in entries {
         if let Some(word) = as_word(entry).filter(|&word| lexicon::index_of(word).is_none()) {
-            let candidate = scores.candidate(word);
-            (candidate.log_odds, candidate.origin) = (typical, Origin::Model);
+            let is_name = entry.starts_with(|c: char| c.is_ascii_uppercase());
+            *scores.candidate(word) = Candidate { word, log_odds: typical, origin: Origin::Model, is_name };
         }
     }
 }
