@@ -1,4 +1,4 @@
-"""Fits the rankers in words/lexicon/rankers to the model-labelled lists in topics.tsv.
+"""Fits the rankers in words/lexicon/rankers to the model-labelled lists in topics.tsv and contenders.tsv.
 
     cargo build --release --features lab
     python tools/ranking/fit.py target/release/wrdler dictionary model verdict
@@ -6,6 +6,9 @@
 The binary itself supplies the features, so there is no second implementation to drift. They are kept under --work:
 delete that folder's runs after changing a feature, prompt or pass. A quarter of the topics are first held out, for
 an honest figure.
+
+The lists in topics.tsv were written from scratch. Those in contenders.tsv are for narrow topics, and hold only what a
+labeller kept of the best-ranked words, so they serve the last ranker alone.
 """
 
 import argparse
@@ -25,6 +28,8 @@ ROOT = Path(__file__).resolve().parents[2]
 RANKERS = ROOT / "words/lexicon/rankers"
 LARGE, SMALL = "HuggingFaceTB/SmolLM2-1.7B-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"
 NONSENSE_EVERY = 20
+# The topics of topics.tsv, with the nonsense among them. Those of contenders.tsv follow.
+WRITTEN = 326
 # The words that are all used in fitting, by a first rough score. The rest are sampled.
 CONTENDERS, SAMPLED = 600, 150
 # The target for a word that was not thought of for a list, but was accepted when offered. A listed word's is 1.
@@ -58,18 +63,18 @@ class Stage:
 
 # One ranker serves every model and effort, so it sees more than one of each.
 STAGES = {
-    "dictionary": Stage(6, [1], [Run("dictionary", "medium", slice(None))]),
+    "dictionary": Stage(6, [1], [Run("dictionary", "medium", slice(WRITTEN))]),
     "model": Stage(
         12,
         [1, 15],
         [
             Run(LARGE, "medium", slice(0, 262)),
-            Run(LARGE, "medium", slice(250, None), blind=True),
+            Run(LARGE, "medium", slice(250, WRITTEN), blind=True),
             Run(LARGE, "low", slice(0, 30)),
             Run(SMALL, "medium", slice(30, 90)),
         ],
     ),
-    "verdict": Stage(2, [0], [Run(LARGE, "high", slice(262, None))]),
+    "verdict": Stage(0, [-1], [Run(LARGE, "high", slice(262, None))]),
 }
 
 
@@ -77,17 +82,22 @@ def read_table(path: Path) -> list[list[str]]:
     return [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()[1:]]
 
 
+def read_topics(name: str) -> list[Topic]:
+    return [
+        (topic, dict.fromkeys(accepted.split(), ACCEPTED) | dict.fromkeys(listed.split(), 1.0))
+        for topic, listed, accepted in read_table(Path(__file__).with_name(name))
+    ]
+
+
 def labelled_topics() -> list[Topic]:
     """The labelled topics, with nonsense among them to which no word belongs."""
-    topics = [
-        (topic, dict.fromkeys(accepted.split(), ACCEPTED) | dict.fromkeys(listed.split(), 1.0))
-        for topic, listed, accepted in read_table(Path(__file__).with_name("topics.tsv"))
-    ]
+    topics = read_topics("topics.tsv")
     rng = random.Random(0)
     for place in range(0, len(topics), NONSENSE_EVERY):
         letters = "".join(rng.choices(string.ascii_lowercase, k=rng.randint(5, 12)))
         topics.insert(place, (letters if len(letters) < 10 else f"{letters[:5]} {letters[5:]}", {}))
-    return topics
+    assert len(topics) == WRITTEN
+    return topics + read_topics("contenders.tsv")
 
 
 def collect(binary: Path, work: Path, stage: str, run: Run, topics: list[Topic], words: int) -> Floats:

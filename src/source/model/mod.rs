@@ -89,7 +89,7 @@ impl Scorer {
             report(1 + recipe.branches.len())?;
             let jury = Jury { vocabulary: &self.model.vocabulary, spellings: &self.spellings, watch };
             let verdicts = jury.ask(&mut tree, topic, &log_odds, recipe.verdicts_per_length)?;
-            log_odds = weigh_verdicts(log_odds, &verdicts);
+            log_odds = weigh_verdicts(meaning.features, log_odds, &verdicts);
         }
         report(steps as usize)?;
 
@@ -149,8 +149,8 @@ fn describe(meaning: &mut Meaning, evidence: &Evidence, entries: &[String], writ
     meaning.compare_with(&leaders(&evidence.rough_scores(&meaning.nearness)), []);
 }
 
-/// Revises every word's log-odds. Those that were not asked about move with the mood of the verdicts alone.
-fn weigh_verdicts(log_odds: Vec<f32>, verdicts: &[(usize, f32)]) -> Vec<f32> {
+/// Revises every word's log-odds, in the light of the verdicts and of the `features` that they came from.
+fn weigh_verdicts(mut features: Features, log_odds: Vec<f32>, verdicts: &[(usize, f32)]) -> Vec<f32> {
     let mean = verdicts.iter().map(|&(_, margin)| margin).sum::<f32>() / verdicts.len() as f32;
     let spread =
         (verdicts.iter().map(|&(_, margin)| (margin - mean).powi(2)).sum::<f32>() / verdicts.len() as f32).sqrt();
@@ -159,8 +159,8 @@ fn weigh_verdicts(log_odds: Vec<f32>, verdicts: &[(usize, f32)]) -> Vec<f32> {
     for &(row, margin) in verdicts {
         (asked[row], standing[row]) = (1.0, (margin - mean) / spread.max(1e-3));
     }
-    let mut features = Features::default();
-    features.extend([log_odds, asked, standing]);
+    features.extend([asked, standing]);
+    features.push_with_standing(log_odds);
     Ranker::Verdict.log_odds(&features)
 }
 
