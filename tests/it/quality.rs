@@ -5,14 +5,14 @@ use std::process::Command;
 
 use crate::support::{SMALL_MODEL, Sandbox, json_of, strings};
 
-/// The share of the returned words that are in the labelled lists.
-fn share_on_topic(command: impl Fn() -> Command, model: &str) -> f64 {
+/// The share of the returned words that are in the second column of `labels`.
+fn share_on_topic(labels: &str, command: impl Fn() -> Command, model: &str) -> f64 {
     let (mut on_topic, mut returned) = (0, 0);
-    for (topic, labelled) in
-        include_str!("../fixtures/quality.tsv").lines().skip(1).filter_map(|row| row.split_once('\t'))
-    {
-        let list = json_of(command().args(["generate", topic, "--model", model, "--seed", "1", "--no-save", "--json"]));
-        let labelled: HashSet<_> = labelled.split(' ').map(str::to_uppercase).collect();
+    for row in labels.lines().skip(1) {
+        let cells: Vec<&str> = row.split('\t').collect();
+        let options = ["--model", model, "--seed", "1", "--no-save", "--json"];
+        let list = json_of(command().args(["generate", cells[0]]).args(options));
+        let labelled: HashSet<_> = cells[1].split(' ').map(str::to_uppercase).collect();
         let words = strings(&list["words"]);
         on_topic += words.iter().filter(|word| labelled.contains(*word)).count();
         returned += words.len();
@@ -20,17 +20,27 @@ fn share_on_topic(command: impl Fn() -> Command, model: &str) -> f64 {
     on_topic as f64 / returned as f64
 }
 
-#[test]
-fn the_dictionary_stays_on_topic_and_even_the_smallest_model_does_better() {
+/// The shares on topic for the dictionary and for the smallest model.
+fn shares(labels: &str) -> (f64, f64) {
     let sandbox = Sandbox::new();
-    let dictionary = share_on_topic(|| sandbox.command(), "dictionary");
     // A cache of its own, or an earlier build's scores would answer.
     let fresh = || {
         let mut command = sandbox.online_command();
         command.env("WRDLER_CACHE_DIR", sandbox.path().join("cache"));
         command
     };
-    let model = share_on_topic(fresh, SMALL_MODEL);
+    (share_on_topic(labels, || sandbox.command(), "dictionary"), share_on_topic(labels, fresh, SMALL_MODEL))
+}
+
+#[test]
+fn the_dictionary_and_the_smallest_model_stay_on_topic() {
+    let (dictionary, model) = shares(include_str!("../fixtures/quality.tsv"));
     // The lists are far from complete, so these floors lie well below what a reader would accept.
-    assert!(dictionary >= 0.37 && model >= 0.43 && model > dictionary, "{dictionary} and {model}");
+    assert!(dictionary >= 0.55 && model >= 0.55, "{dictionary} and {model}");
+}
+
+#[test]
+fn on_hard_topics_even_the_smallest_model_beats_the_dictionary() {
+    let (dictionary, model) = shares(include_str!("../../tools/bench/hard_topics.tsv"));
+    assert!(dictionary >= 0.52 && model > dictionary, "{dictionary} and {model}");
 }

@@ -36,7 +36,7 @@ async function visit(t, { env, ...device } = {}) {
 async function make(page, topic, model = "dictionary") {
   await page.fill("#topic", topic);
   await page.getByLabel("Model").selectOption(model);
-  await page.getByLabel("Seed").fill("42");
+  await page.getByRole("textbox", { name: "Seed" }).fill("42");
   await press(page, "Make a list");
   await page.waitForSelector("#result:not([inert]) .word");
 }

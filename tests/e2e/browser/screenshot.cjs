@@ -11,7 +11,7 @@ async function main(model = "dictionary") {
     await page.goto(server.url);
     await page.fill("#topic", "Ocean Life");
     await page.getByLabel("Model").selectOption(model);
-    await page.getByLabel("Seed").fill("42");
+    await page.getByRole("textbox", { name: "Seed" }).fill("42");
     await page.keyboard.press("Enter");
     await page.waitForSelector("#result .word");
     await page.evaluate(() => scrollTo(0, 0));
