@@ -3,6 +3,8 @@
 //! `tools/ranking/fit.py` fits them. Their inputs are positional, so any change to the features, prompts or passes
 //! needs a new fit.
 
+use std::collections::HashMap;
+
 use rayon::prelude::*;
 use serde::Deserialize;
 
@@ -54,6 +56,9 @@ struct Network {
     linear: Vec<f32>,
     hidden: Vec<Vec<f32>>,
     output: Vec<f32>,
+    /// Added for the words that the rest tends to rank too high or too low, whatever the topic.
+    #[serde(default)]
+    offsets: HashMap<String, f32>,
 }
 
 impl Ranker {
@@ -84,6 +89,9 @@ impl Ranker {
         let hidden: Vec<Vec<f32>> = network.hidden.par_iter().map(unit).collect();
         for (sums, weight) in hidden.iter().zip(&network.output) {
             log_odds.iter_mut().zip(sums).for_each(|(total, sum)| *total += weight * sum.max(0.0));
+        }
+        for (total, entry) in log_odds.iter_mut().zip(lexicon::entries()) {
+            *total += network.offsets.get(entry.word.as_str()).unwrap_or(&0.0);
         }
         log_odds
     }

@@ -36,6 +36,8 @@ CONTENDERS, SAMPLED = 600, 150
 ACCEPTED = 0.5
 # The odds are calibrated on this many of each topic's best words. Few of those beyond were offered for a verdict.
 CALIBRATED = 100
+# A word's own offset is shrunk toward zero by a prior of this precision, and left out if smaller than this.
+OFFSET_PRECISION, LEAST_OFFSET = 2.0, 0.03
 
 # A topic, and the target for each word that belongs to it.
 Topic = tuple[str, dict[str, float]]
@@ -59,6 +61,7 @@ class Stage:
     # The columns that give a first rough score.
     rough: list[int]
     runs: list[Run]
+    offsets: bool = False
 
 
 # One ranker serves every model and effort, so it sees more than one of each.
@@ -74,7 +77,7 @@ STAGES = {
             Run(SMALL, "medium", slice(30, 90)),
         ],
     ),
-    "verdict": Stage(0, [-1], [Run(LARGE, "high", slice(262, None))]),
+    "verdict": Stage(0, [-1], [Run(LARGE, "high", slice(262, None))], offsets=True),
 }
 
 
@@ -129,8 +132,15 @@ def train(stage: Stage, features: Floats, labels: Floats) -> Network:
     return fit_network(np.concatenate(rows), np.concatenate(targets), np.concatenate(weights), stage.hidden)
 
 
-def calibrate(network: Network, features: Floats, labels: Floats) -> None:
-    """Rescales the output, in the same order, to the log-odds that a reader accepts the word."""
+def word_offsets(network: Network, features: Floats, labels: Floats) -> Floats:
+    """One Newton step on a bias for each word."""
+    chances = (1 + np.tanh(np.array([network(table) for table in features]) / 2)) / 2
+    offsets: Floats = (labels - chances).sum(axis=0) / ((chances * (1 - chances)).sum(axis=0) + OFFSET_PRECISION)
+    return offsets
+
+
+def calibrate(network: Network, features: Floats, labels: Floats) -> float:
+    """Rescales the output, in the same order, to the log-odds that a reader accepts the word. Returns the scale."""
     scores = np.array([network(table) for table in features])
     leaders = np.argsort(-scores, axis=1)[:, :CALIBRATED]
     inputs, targets = (np.take_along_axis(table, leaders, axis=1).ravel() for table in (scores, np.ceil(labels)))
@@ -138,6 +148,7 @@ def calibrate(network: Network, features: Floats, labels: Floats) -> None:
     network.linear *= slope
     network.output *= slope
     network.linear[-1] += intercept
+    return float(slope)
 
 
 def recall(scores: Floats, wanted: Floats, lengths: Floats) -> float:
@@ -168,8 +179,13 @@ def main() -> None:
             figure = np.mean([recall(trial(table), np.floor(wanted), lengths) for table, wanted in held])
             print(f"{name}, {run}: recall {figure:.3f} on {len(held)} held-out topics", flush=True)
         network = train(stage, features, labels[place])
-        calibrate(network, features, labels[place])
-        (RANKERS / f"{name}.json").write_text(json.dumps(network.as_lists(), separators=(",", ":")) + "\n")
+        offsets = word_offsets(network, features, labels[place])
+        offsets *= calibrate(network, features, labels[place])
+        weights = network.as_lists()
+        if stage.offsets:
+            pairs = zip(lexicon, offsets.tolist(), strict=True)
+            weights["offsets"] = {word.upper(): round(value, 2) for word, value in pairs if abs(value) >= LEAST_OFFSET}
+        (RANKERS / f"{name}.json").write_text(json.dumps(weights, separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":
