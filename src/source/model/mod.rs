@@ -44,7 +44,7 @@ impl Recipe {
         match effort {
             Effort::Low => Self { branches: &[8, 0], verdicts_per_length: 0 },
             Effort::Medium => Self { branches: &[16, 8, 8, 0], verdicts_per_length: 0 },
-            Effort::High => Self { branches: &[24, 16, 8, 8, 8, 0, 0, 0], verdicts_per_length: 48 },
+            Effort::High => Self { branches: &[24, 16, 8, 8, 8, 0, 0, 0], verdicts_per_length: 36 },
         }
     }
 }

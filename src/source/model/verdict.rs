@@ -9,10 +9,10 @@ use crate::topic::Topic;
 use crate::word::LENGTHS;
 use crate::{lexicon, watch::Watch};
 
-/// Words are asked about from this rank within their length. Those ahead of it are beyond doubt.
-const FIRST_RANK: usize = 3;
+/// Words are asked about from this rank within their length. Those ahead of it would make the list whatever the verdict.
+const FIRST_RANK: usize = 15;
 /// Words in one pass. Cancellation is noticed between passes.
-const BATCH: usize = 48;
+const BATCH: usize = 36;
 /// Plain words, of which the least relevant is shown as an example of an unrelated one.
 const FOILS: [&str; 4] = ["SOFA", "HURRY", "ELBOW", "TAXI"];
 
