@@ -143,6 +143,8 @@ def main() -> None:
     if args.phi3_tokenizer:
         phi3 = random_phi3.write(work / "phi3", args.phi3_tokenizer)
         os.environ["WRDLER_LAB_RANDOM_WEIGHTS"] = "1"
+        for prepared in wrdler.cache.glob("models/random-phi3-*"):
+            shutil.rmtree(prepared)
         _, seconds, peak = wrdler.generate("Preparing", phi3)
         show(f"Random Phi-3, first run, peak {peak:.2f} GB", seconds)
         show_processes("Random Phi-3", phi3)
