@@ -23,6 +23,7 @@ from pathlib import Path
 
 import numpy as np
 from network import Floats, Network, fit_network
+from scipy.special import expit  # type: ignore[import-untyped]
 
 ROOT = Path(__file__).resolve().parents[2]
 RANKERS = ROOT / "words/lexicon/rankers"
@@ -132,16 +133,15 @@ def train(stage: Stage, features: Floats, labels: Floats) -> Network:
     return fit_network(np.concatenate(rows), np.concatenate(targets), np.concatenate(weights), stage.hidden)
 
 
-def word_offsets(network: Network, features: Floats, labels: Floats) -> Floats:
+def word_offsets(scores: Floats, labels: Floats) -> Floats:
     """One Newton step on a bias for each word."""
-    chances = (1 + np.tanh(np.array([network(table) for table in features]) / 2)) / 2
+    chances = expit(scores)
     offsets: Floats = (labels - chances).sum(axis=0) / ((chances * (1 - chances)).sum(axis=0) + OFFSET_PRECISION)
     return offsets
 
 
-def calibrate(network: Network, features: Floats, labels: Floats) -> float:
+def calibrate(network: Network, scores: Floats, labels: Floats) -> float:
     """Rescales the output, in the same order, to the log-odds that a reader accepts the word. Returns the scale."""
-    scores = np.array([network(table) for table in features])
     leaders = np.argsort(-scores, axis=1)[:, :CALIBRATED]
     inputs, targets = (np.take_along_axis(table, leaders, axis=1).ravel() for table in (scores, np.ceil(labels)))
     slope, intercept = fit_network(inputs[:, None], targets, np.ones_like(targets), hidden=0).linear
@@ -179,11 +179,11 @@ def main() -> None:
             figure = np.mean([recall(trial(table), np.floor(wanted), lengths) for table, wanted in held])
             print(f"{name}, {run}: recall {figure:.3f} on {len(held)} held-out topics", flush=True)
         network = train(stage, features, labels[place])
-        offsets = word_offsets(network, features, labels[place])
-        offsets *= calibrate(network, features, labels[place])
+        scores = np.array([network(table) for table in features])
+        scale = calibrate(network, scores, labels[place])
         weights = network.as_lists()
         if stage.offsets:
-            pairs = zip(lexicon, offsets.tolist(), strict=True)
+            pairs = zip(lexicon, (scale * word_offsets(scores, labels[place])).tolist(), strict=True)
             weights["offsets"] = {word.upper(): round(value, 2) for word, value in pairs if abs(value) >= LEAST_OFFSET}
         (RANKERS / f"{name}.json").write_text(json.dumps(weights, separators=(",", ":")) + "\n")
 
