@@ -178,13 +178,13 @@ impl Generator {
         Ok((scores, plan))
     }
 
-    fn scorer(&mut self, model: &ReadyModel) -> Result<&Scorer> {
+    fn scorer(&mut self, model: &ReadyModel) -> Result<&mut Scorer> {
         // The old model goes before the new one comes, so that two are never in memory together.
         let loaded = match self.loaded.take().filter(|(loaded, _)| loaded == model) {
             Some(loaded) => loaded,
             None => (model.clone(), Scorer::load(&model.name, &model.prepared)?),
         };
-        Ok(&self.loaded.insert(loaded).1)
+        Ok(&mut self.loaded.insert(loaded).1)
     }
 }
 

@@ -21,6 +21,8 @@ pub(crate) enum Stage {
     Downloading,
     /// Checking or quantizing weights, counted in bytes.
     Preparing,
+    /// What a model does once, before its first list at `high` effort. Counted in lessons.
+    Calibrating,
     /// Counted in passes of the model, or in requests to a Space.
     Generating,
 }
@@ -30,6 +32,7 @@ impl fmt::Display for Progress {
         let verb = match self.stage {
             Stage::Downloading => "downloading",
             Stage::Preparing => "preparing",
+            Stage::Calibrating => "calibrating",
             Stage::Generating => "asking",
         };
         write!(f, "{verb} {}", self.subject)?;

@@ -18,6 +18,7 @@ const TICK: Duration = Duration::from_millis(100);
 pub(super) enum Unit {
     Bytes,
     Topics,
+    Lessons,
     /// Too few and too quick to be worth a count, or a line in a log.
     Passes,
 }
@@ -67,7 +68,11 @@ impl Bars {
 
 impl Watch for Bars {
     fn report(&self, progress: Progress) {
-        let unit = if progress.stage == Stage::Generating { Unit::Passes } else { Unit::Bytes };
+        let unit = match progress.stage {
+            Stage::Downloading | Stage::Preparing => Unit::Bytes,
+            Stage::Calibrating => Unit::Lessons,
+            Stage::Generating => Unit::Passes,
+        };
         let (done, total) = (progress.done, progress.total);
         self.show(&terminal::printable(Progress { total: 0, ..progress }), unit, done, total);
     }
@@ -78,6 +83,7 @@ impl Step {
         let template = match unit {
             Unit::Bytes => "{msg}\n{wide_bar:.cyan/dim} {bytes}/{total_bytes}, {bytes_per_sec}, {eta} left",
             Unit::Topics => "{wide_bar:.cyan/dim} {pos}/{len} topics, {eta} left",
+            Unit::Lessons => "{msg}, for its first list at high effort\n{wide_bar:.cyan/dim} {eta} left",
             Unit::Passes => "{spinner:.cyan} {msg}",
         };
         let plain = anstream::AutoStream::choice(&io::stderr()) == anstream::ColorChoice::Never;

@@ -15,6 +15,11 @@ use crate::error::Result;
 
 /// The most positions in one pass. More would spill the activations from the processor's cache.
 const MAX_PASS: usize = 64;
+/// The share of the layers after which a position says the most of how it fits its context. Later ones turn to the next
+/// token.
+const MIDWAY: f32 = 0.58;
+/// Endings run together and then forgotten, which bounds the memory that they take and the wait for a cancellation.
+const ENDINGS_AT_ONCE: usize = 80;
 
 pub(crate) type Token = u32;
 
@@ -69,7 +74,32 @@ impl Decoder {
 
     /// A tree that starts with positions which this decoder ran earlier.
     pub(crate) fn resume(&self, memory: Memory) -> Tree<'_> {
-        Tree { decoder: self, memory }
+        Tree { decoder: self, layers: &self.layers, memory }
+    }
+
+    /// The normalized hidden state a little past the middle layer, at the end of each of `endings` after `prompt`. The
+    /// later layers are not run. `memory` must end before the endings begin, and `report` is told how many are done.
+    pub(crate) fn read_midway(
+        &self,
+        memory: Memory,
+        prompt: &[Token],
+        endings: &[Vec<Token>],
+        report: &dyn Fn(usize) -> Result<()>,
+    ) -> Result<Vec<Vec<f32>>> {
+        let depth = (self.layers.len() as f32 * MIDWAY).round() as usize;
+        let mut tree = Tree { decoder: self, layers: &self.layers[..depth], memory };
+        let start = tree.push_path(None, prompt).pop();
+        let (kept, unweighted) = (tree.len(), vec![1.0; self.shape.hidden]);
+        let mut states = Vec::new();
+        for batch in endings.chunks(ENDINGS_AT_ONCE) {
+            report(states.len())?;
+            let ends: Vec<_> = batch.iter().filter_map(|ending| tree.push_path(start, ending).pop()).collect();
+            tree.run()?;
+            let hidden = ends.iter().map(|end| &tree.memory.states[end.0].hidden);
+            states.extend(hidden.map(|hidden| rms_norm(hidden, &unweighted, self.shape.norm_epsilon)));
+            tree.truncate(kept);
+        }
+        Ok(states)
     }
 }
 
@@ -97,6 +127,8 @@ struct State {
 /// Token sequences that share their beginnings. Each position attends to its ancestors alone.
 pub(crate) struct Tree<'a> {
     decoder: &'a Decoder,
+    /// Those that new positions go through.
+    layers: &'a [Layer],
     memory: Memory,
 }
 
@@ -184,7 +216,7 @@ impl Tree<'_> {
     }
 
     fn pass(&mut self) -> Result<()> {
-        let Decoder { shape, embedding, layers, .. } = self.decoder;
+        let Decoder { shape, embedding, .. } = self.decoder;
         let Memory { links, states } = &mut self.memory;
         let first = states.len();
         let nodes = first..links.len().min(first + MAX_PASS);
@@ -198,7 +230,7 @@ impl Tree<'_> {
         let mut hidden = rows.collect::<Result<Vec<_>>>()?.concat();
         let mut fresh = vec![State::default(); nodes.len()];
 
-        for (index, layer) in layers.iter().enumerate() {
+        for (index, layer) in self.layers.iter().enumerate() {
             let input = rms_norm(&hidden, &layer.attention_norm, shape.norm_epsilon);
             let (mut keys, values) = (layer.key.apply(&input)?, layer.value.apply(&input)?);
             let pairs = keys.chunks_mut(shape.kv_width()).zip(values.chunks(shape.kv_width()));

@@ -27,11 +27,11 @@ fn sum_pairs(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
     lanes.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(&a, &b)| term(a, b)).sum::<f32>()
 }
 
-pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
+pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
     sum_pairs(a, b, |a, b| a * b)
 }
 
-pub(super) fn add_scaled(target: &mut [f32], source: &[f32], scale: f32) {
+pub(crate) fn add_scaled(target: &mut [f32], source: &[f32], scale: f32) {
     target.iter_mut().zip(source).for_each(|(target, source)| *target += scale * source);
 }
 

@@ -20,6 +20,7 @@ use memmap2::Mmap;
 use tokenizers::Tokenizer;
 
 pub(crate) use self::decoder::{Decoder, Memory, Node, Token, Tree};
+pub(crate) use self::math::{add_scaled, dot};
 pub(crate) use self::prepare::prepare;
 use self::prepared::Prepared;
 pub(crate) use self::vocabulary::Vocabulary;

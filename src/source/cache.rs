@@ -24,7 +24,7 @@ impl Entry {
         let mut key = Sha256::new();
         // Any change to the prompts or passes goes with a refitted ranker, so its weights stand for the whole recipe.
         let build = [env!("CARGO_PKG_VERSION"), std::env::consts::ARCH, lexicon::version()];
-        let recipe = [Ranker::Model.weights(), Ranker::Verdict.weights()];
+        let recipe = [Ranker::Model.weights(), Ranker::Probe.weights()];
         for part in build.into_iter().chain(recipe).chain([fingerprint, &effort.to_string(), topic.key()]) {
             key.update(part);
             key.update([0]);
@@ -60,10 +60,15 @@ impl Entry {
 }
 
 /// The contents of a file that [`write_sealed`] wrote whole, and under the same key.
-pub(super) fn read_sealed(path: &Path, key: &Sha256) -> Option<Vec<u8>> {
+fn read_sealed(path: &Path, key: &Sha256) -> Option<Vec<u8>> {
     let mut body = std::fs::read(path).ok()?;
     let seal = body.split_off(body.len().checked_sub(Sha256::output_size())?);
     (key.clone().chain_update(&body).finalize()[..] == seal).then_some(body)
+}
+
+/// The same, for a file of numbers in this machine's byte order.
+pub(super) fn read_sealed_floats(path: &Path, key: &Sha256) -> Option<Vec<f32>> {
+    Some(read_sealed(path, key)?.as_chunks().0.iter().map(|&four| f32::from_ne_bytes(four)).collect())
 }
 
 /// Ends the file with a hash of key and contents. A torn or interleaved write is then a miss, so it needs no lock.

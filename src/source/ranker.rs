@@ -18,8 +18,8 @@ pub(super) enum Ranker {
     Dictionary,
     /// Vectors, and the model's predictions along its draft.
     Model,
-    /// The same, with the model's verdict on the word.
-    Verdict,
+    /// The same, with what the probe read in the word.
+    Probe,
 }
 
 /// Columns of evidence, each with a value for every word.
@@ -67,7 +67,7 @@ impl Ranker {
         match self {
             Self::Dictionary => include_str!("../../words/lexicon/rankers/dictionary.json"),
             Self::Model => include_str!("../../words/lexicon/rankers/model.json"),
-            Self::Verdict => include_str!("../../words/lexicon/rankers/verdict.json"),
+            Self::Probe => include_str!("../../words/lexicon/rankers/probe.json"),
         }
     }
 

@@ -113,6 +113,13 @@ def main() -> None:
     def show(name: str, seconds: float, against: float = baseline) -> None:
         print(f"| {name} | {seconds:.3g} s | {against / seconds:.4g}x |", flush=True)
 
+    def show_calibration(name: str, model: str | Path) -> None:
+        wrdler.forget_scores()
+        for probe in wrdler.cache.glob("models/*/*.probe"):
+            probe.unlink()
+        _, seconds, peak = wrdler.generate("Calibrating", model, "--effort", "high")
+        show(f"{name}, first run at high, peak {peak:.2f} GB", seconds)
+
     def show_processes(name: str, model: str | Path) -> None:
         for effort, topics in (("medium", TOPICS), ("high", TOPICS[:3])):
             wrdler.forget_scores()
@@ -126,6 +133,7 @@ def main() -> None:
     show(f"llama.cpp decodes {PEER_TOKENS} tokens", baseline)
     show(f"llama.cpp, a {PASS_POSITIONS}-position pass", peer_pass, peer_pass)
     show(f"1.7B, a {PASS_POSITIONS}-position pass", wrdler.pass_seconds(LARGE), peer_pass)
+    show_calibration("1.7B", LARGE)
     for model, effort in (
         (LARGE, "low"),
         (LARGE, "medium"),
@@ -147,6 +155,7 @@ def main() -> None:
             shutil.rmtree(prepared)
         _, seconds, peak = wrdler.generate("Preparing", phi3)
         show(f"Random Phi-3, first run, peak {peak:.2f} GB", seconds)
+        show_calibration("Random Phi-3", phi3)
         show_processes("Random Phi-3", phi3)
 
 

@@ -131,6 +131,34 @@ fn a_tree_in_one_batch_predicts_what_its_paths_do_a_token_at_a_time() {
 }
 
 #[test]
+fn a_state_read_midway_depends_on_its_own_path_and_the_early_layers_alone() {
+    let (model, dir) = (Published::random(256, 2), tempdir().unwrap());
+    let read = |model: &Published, endings: &[Vec<Token>]| {
+        let decoder = decoder_of(&model.write_safetensors(dir.path(), 1), dir.path()).unwrap();
+        let mut tree = decoder.tree();
+        tree.push_path(None, &TOKENS[..5]);
+        tree.run().unwrap();
+        decoder.read_midway(tree.into_memory(), &TOKENS, endings, &|_| Ok(())).unwrap()
+    };
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
+    let endings: Vec<Vec<Token>> = (0..200).map(|n| (0..=n % 3).map(|_| rng.random_range(0..96)).collect()).collect();
+    let together = read(&model, &endings);
+    assert_eq!(together.len(), endings.len());
+    for index in [0, 100, 199] {
+        assert!(relative_error(&read(&model, &endings[index..=index])[0], &together[index]) < 0.02);
+    }
+
+    let error_with_flipped = |layer: usize| {
+        let mut changed = model.clone();
+        let tensor = changed.tensors.get_mut(&format!("model.layers.{layer}.mlp.down_proj.weight")).unwrap();
+        *tensor = tensor.neg().unwrap();
+        relative_error(&read(&changed, &endings).concat(), &together.concat())
+    };
+    assert!(error_with_flipped(0) > TOLERANCE);
+    assert_eq!(error_with_flipped(1), 0.0);
+}
+
+#[test]
 fn both_kernels_match_plain_arithmetic_for_any_shape() {
     let mut rng = ChaCha8Rng::seed_from_u64(2);
     for case in 0..24 {

@@ -1,7 +1,8 @@
 //! Tests on a real SmolLM2-135M, and on Phi-3's real tokenizer.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
 use candle_core::quantized::GgmlDType;
 use tempfile::tempdir;
@@ -12,7 +13,8 @@ use crate::catalog::Catalog;
 use crate::model::vocabulary::infer_template;
 use crate::model::{ModelFiles, Vocabulary, Weights, prepare};
 use crate::source::model::spellings;
-use crate::{Config, Generator, Request, WordList, lexicon, supply};
+use crate::watch::{Progress, Stage, Watch};
+use crate::{Config, Effort, Error, Generator, Request, WordList, lexicon, supply};
 
 /// The developer's Hugging Face cache, and nothing else of theirs.
 fn config_in(dir: &Path) -> Config {
@@ -72,6 +74,49 @@ fn smollm2_repacked_as_phi3_or_as_gguf_gives_the_same_words() {
         model.write_gguf(&dir.path().join(name), |_| GgmlDType::BF16);
         assert_eq!(list_from(&dir.path().join(name)), original, "{name}");
     }
+}
+
+/// Notes the lessons that a call begins, and withdraws on reaching the one at `limit`.
+struct Impatient {
+    begun: Mutex<Vec<u64>>,
+    limit: Option<u64>,
+}
+
+impl Watch for Impatient {
+    fn report(&self, progress: Progress) {
+        self.begun.lock().unwrap().extend((progress.stage == Stage::Calibrating).then_some(progress.done));
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.limit.is_some_and(|limit| self.begun.lock().unwrap().contains(&limit))
+    }
+}
+
+#[test]
+fn calibration_is_for_high_effort_alone_and_is_resumed_kept_and_mended() {
+    let dir = tempdir().unwrap();
+    let start = || Generator::new(config_in(dir.path())).unwrap();
+    let plan = start().plan(Some("smollm2-135m"), &()).unwrap();
+    let call = |generator: &mut Generator, effort, limit| {
+        let _ = std::fs::remove_dir_all(dir.path().join("cache/scores"));
+        let request = Request { effort, seed: Some(1), save: false, ..Request::new("Garden").unwrap() };
+        let watch = Impatient { begun: Mutex::default(), limit };
+        let list = generator.run(&request, &plan, &HashSet::new(), &watch);
+        (list.map(|list| list.relevance), watch.begun.into_inner().unwrap().first().copied())
+    };
+
+    let mut server = start();
+    assert_eq!(call(&mut server, Effort::Medium, None).1, None);
+    assert_eq!(call(&mut server, Effort::High, Some(7)), (Err(Error::Cancelled), Some(0)));
+    let (relevance, first_lesson) = call(&mut server, Effort::High, None);
+    assert!(relevance.is_ok() && first_lesson == Some(7), "{relevance:?} from lesson {first_lesson:?}");
+    assert_eq!(call(&mut start(), Effort::High, None), (relevance.clone(), None));
+
+    let folder = dir.path().join("cache/models").read_dir().unwrap().next().unwrap().unwrap().path();
+    let mut files = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let kept = files.find(|path| path.extension() == Some("probe".as_ref())).unwrap();
+    std::fs::write(&kept, &std::fs::read(&kept).unwrap()[4..]).unwrap();
+    assert_eq!(call(&mut start(), Effort::High, None), (relevance, Some(0)));
 }
 
 #[test]

@@ -3,22 +3,23 @@
 mod draft;
 mod evidence;
 mod primer;
+mod probe;
 mod prompts;
+mod ridge;
 pub(crate) mod spellings;
-mod verdict;
 
 use std::path::Path;
 
 use self::draft::Draft;
 use self::evidence::Evidence;
 use self::primer::Primer;
+use self::probe::Probe;
 use self::spellings::Spellings;
-use self::verdict::Jury;
 use super::meaning::{Meaning, leaders};
-use super::ranker::{Features, Ranker};
+use super::ranker::Ranker;
 use super::{Candidate, Origin, Scores};
 use crate::error::{Error, Result};
-use crate::model::{Model, Node, Token, Tree};
+use crate::model::{Model, Node, Token};
 use crate::request::Effort;
 use crate::topic::Topic;
 use crate::watch::{Stage, Watch};
@@ -36,15 +37,15 @@ const LONG_WORD_WEIGHT: f32 = 0.6;
 struct Recipe {
     /// For each pass after the prompt, the branches that run beside the draft's streams.
     branches: &'static [usize],
-    verdicts_per_length: usize,
+    probed_per_length: usize,
 }
 
 impl Recipe {
     fn of(effort: Effort) -> Self {
         match effort {
-            Effort::Low => Self { branches: &[8, 0], verdicts_per_length: 0 },
-            Effort::Medium => Self { branches: &[16, 8, 8, 0], verdicts_per_length: 0 },
-            Effort::High => Self { branches: &[24, 16, 8, 8, 8, 0, 0, 0], verdicts_per_length: 36 },
+            Effort::Low => Self { branches: &[8, 0], probed_per_length: 0 },
+            Effort::Medium => Self { branches: &[16, 8, 8, 0], probed_per_length: 0 },
+            Effort::High => Self { branches: &[24, 16, 8, 8, 8, 0, 0, 0], probed_per_length: 80 },
         }
     }
 }
@@ -53,6 +54,7 @@ pub(crate) struct Scorer {
     name: String,
     model: Model,
     primer: Primer,
+    probe: Probe,
     spellings: Vec<Spellings>,
     comma: Token,
 }
@@ -65,33 +67,44 @@ impl Scorer {
         };
         let (primer, spellings) =
             rayon::join(|| Primer::obtain(&model, prepared), || spellings::of_lexicon(&model.vocabulary));
-        Ok(Self { name: name.to_owned(), primer: primer?, spellings: spellings?, model, comma })
+        Ok(Self {
+            name: name.to_owned(),
+            primer: primer?,
+            probe: Probe::new(prepared),
+            spellings: spellings?,
+            model,
+            comma,
+        })
     }
 
-    pub(crate) fn score(&self, topic: &Topic, effort: Effort, watch: &dyn Watch) -> Result<Scores> {
+    pub(crate) fn score(&mut self, topic: &Topic, effort: Effort, watch: &dyn Watch) -> Result<Scores> {
         let recipe = Recipe::of(effort);
-        // The verdicts take about twice as long as all the passes before them.
-        let steps = (1 + recipe.branches.len() as u64) * if recipe.verdicts_per_length > 0 { 3 } else { 1 };
-        let report = |done: usize| watch.step(Stage::Generating, &self.name, done as u64, steps);
+        let probes = recipe.probed_per_length > 0;
+        if probes {
+            let report = |done, total| watch.step(Stage::Calibrating, &self.name, done, total);
+            self.probe.calibrate(&self.model, &self.primer, &report)?;
+        }
+        // Probing takes about as long as all the passes before it.
+        let passes = 1 + recipe.branches.len();
+        let steps = if probes { 2 * passes } else { passes };
+        let report = |done: usize| watch.step(Stage::Generating, &self.name, done as u64, steps as u64);
         let blind = cfg!(feature = "lab") && std::env::var_os("WRDLER_LAB_BLIND").is_some();
         let known = vectors::of_topic(&if blind { Vec::new() } else { topic.words() });
         let mut meaning = Meaning::new(known.vector.as_ref(), known.known);
 
-        let mut tree = self.model.decoder.resume(self.primer.memory.clone());
-        let primed = tree.len();
-        let (evidence, entries) = self.explore(&mut tree, topic, &meaning.nearness, recipe.branches, &report)?;
-        tree.truncate(primed);
+        let (evidence, entries) = self.explore(topic, &meaning.nearness, recipe.branches, &report)?;
         let written: Vec<Word> = entries.iter().filter_map(|entry| as_word(entry)).collect();
         describe(&mut meaning, &evidence, &entries, &written);
         let mut log_odds = Ranker::Model.log_odds(&meaning.features);
 
-        if recipe.verdicts_per_length > 0 {
-            report(1 + recipe.branches.len())?;
-            let jury = Jury { vocabulary: &self.model.vocabulary, spellings: &self.spellings, watch };
-            let verdicts = jury.ask(&mut tree, topic, &log_odds, recipe.verdicts_per_length)?;
-            log_odds = weigh_verdicts(meaning.features, log_odds, &verdicts);
+        if probes {
+            let report = |done: usize, total: usize| report(passes + passes * done / total);
+            let count = recipe.probed_per_length;
+            meaning.features.extend(self.probe.read(&self.model, &self.primer, topic, &log_odds, count, &report)?);
+            meaning.features.push_with_standing(log_odds);
+            log_odds = Ranker::Probe.log_odds(&meaning.features);
         }
-        report(steps as usize)?;
+        report(steps)?;
 
         let mut scores = Scores::of_lexicon(log_odds, Origin::Model, entries.join(", "));
         add_unlisted(&mut scores, &entries, &written);
@@ -101,7 +114,6 @@ impl Scorer {
     /// Drafts a list and follows word beginnings, in shared passes. Returns the evidence and the draft's entries.
     fn explore(
         &self,
-        tree: &mut Tree,
         topic: &Topic,
         nearness: &[f32],
         branches: &[usize],
@@ -109,6 +121,7 @@ impl Scorer {
     ) -> Result<(Evidence<'_>, Vec<String>)> {
         report(0)?;
         let vocabulary = &self.model.vocabulary;
+        let tree = &mut self.model.decoder.resume(self.primer.memory.clone());
         let start = tree.push_path(None, &prompts::list(vocabulary, topic.key())?).pop().expect("a prompt has tokens");
         let first = tree.predict(&[start])?.remove(0);
         let mut draft = Draft::new(vocabulary, &self.primer, self.comma, start, STREAMS);
@@ -147,21 +160,6 @@ fn describe(meaning: &mut Meaning, evidence: &Evidence, entries: &[String], writ
     let others = others.filter_map(|text| Some((vectors::of_word(&text.to_ascii_lowercase())?, LONG_WORD_WEIGHT)));
     meaning.compare_with(&leaders(&evidence.confirmed_scores()), others);
     meaning.compare_with(&leaders(&evidence.rough_scores(&meaning.nearness)), []);
-}
-
-/// Revises every word's log-odds, in the light of the verdicts and of the `features` that they came from.
-fn weigh_verdicts(mut features: Features, log_odds: Vec<f32>, verdicts: &[(usize, f32)]) -> Vec<f32> {
-    let mean = verdicts.iter().map(|&(_, margin)| margin).sum::<f32>() / verdicts.len() as f32;
-    let spread =
-        (verdicts.iter().map(|&(_, margin)| (margin - mean).powi(2)).sum::<f32>() / verdicts.len() as f32).sqrt();
-    let [mut asked, mut standing] = [(); 2].map(|()| vec![0.0; log_odds.len()]);
-    // Standardized, since models differ widely in how readily and how firmly they say yes.
-    for &(row, margin) in verdicts {
-        (asked[row], standing[row]) = (1.0, (margin - mean) / spread.max(1e-3));
-    }
-    features.extend([asked, standing]);
-    features.push_with_standing(log_odds);
-    Ranker::Verdict.log_odds(&features)
 }
 
 /// Adds the words that the model wrote and the lexicon lacks. They are as likely on topic as the rest of its draft, and

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use super::prompts;
 use crate::error::Result;
 use crate::model::{Memory, Model, Token};
-use crate::source::cache::{read_sealed, write_sealed};
+use crate::source::cache::{read_sealed_floats, write_sealed};
 
 /// How much of a token's usual log-probability is taken off it. All of it would favor rare words too much.
 const DISCOUNT: f32 = 0.5;
@@ -31,9 +31,7 @@ impl Primer {
         for opening in &openings {
             tree.push_path(None, opening);
         }
-        let stored = read_sealed(&path, &key);
-        let stored: Option<Vec<f32>> =
-            stored.map(|bytes| bytes.as_chunks().0.iter().map(|&four| f32::from_ne_bytes(four)).collect());
+        let stored = read_sealed_floats(&path, &key);
         if let Some((background, states)) =
             stored.as_ref().and_then(|values| values.split_at_checked(model.vocabulary.len()))
             && tree.restore(states)

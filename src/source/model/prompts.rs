@@ -10,11 +10,8 @@ const LIST_TASK: &str = "For each topic, list short words that belong to it.";
 const LIST_EXAMPLES: &str = "Music words: drum, tune, sing, piano, loud, choir, chord, band\n\
     Ancient Egypt words: tomb, mummy, sand, scribe, Nile, royal, carve\n";
 
-const VERDICT_TASK: &str = "Label each word as related or unrelated to the topic.";
-const VERDICT_EXAMPLES: &str = "Topic: Music\n- drum (related)\n- onion (unrelated)\n- thing (unrelated)\n- loud (related)\n\n\
-    Topic: Ancient Egypt\n- viking (unrelated)\n- carve (related)\n- Nile (related)\n- ticket (unrelated)\n\nTopic:";
-/// What follows a word that belongs, and one that does not.
-pub(super) const VERDICTS: [&str; 2] = [" (related", " (unrelated"];
+const PROBE_TASK: &str = "List words connected with a topic.";
+const PROBE_OPENING: &str = "Here are words connected with";
 
 /// Unlike topics, whose average shows which words a model offers whatever it is asked.
 pub(super) const BACKGROUND_TOPICS: &str = "Airports, Algebra, Banking, Carpets, Caves, Cinema, Cricket, Dentists, \
@@ -25,18 +22,18 @@ pub(super) fn list(vocabulary: &Vocabulary, topic: &str) -> Result<Vec<Token>> {
     vocabulary.encode_chat(LIST_TASK, &format!("{LIST_EXAMPLES}{} words:", title_case(topic)))
 }
 
-/// Ends where the next word to label goes. The examples show the model where to draw the line for this topic.
-pub(super) fn verdict(vocabulary: &Vocabulary, topic: &str, [good, bad]: [&str; 2]) -> Result<Vec<Token>> {
-    let [yes, no] = VERDICTS;
-    vocabulary.encode_chat(
-        VERDICT_TASK,
-        &format!("{VERDICT_EXAMPLES} {}\n- {bad}{no})\n- {good}{yes})\n-", title_case(topic)),
-    )
+/// Ends where a word to be probed goes. The `shown` words, best first, say what is meant by the topic.
+pub(super) fn probe(vocabulary: &Vocabulary, topic: &str, shown: &[String]) -> Result<Vec<Token>> {
+    let topic = title_case(topic);
+    // The best come last, where they count for the most.
+    let shown = shown.iter().rev().map(String::as_str).collect::<Vec<_>>().join(", ");
+    vocabulary
+        .encode_chat(PROBE_TASK, &format!("{PROBE_OPENING} {topic}: {shown}. Other words connected with {topic} are"))
 }
 
 /// What the prompts have in common whatever the topic.
 pub(super) fn openings(vocabulary: &Vocabulary) -> Result<[Vec<Token>; 2]> {
-    Ok([vocabulary.encode_chat(LIST_TASK, LIST_EXAMPLES)?, vocabulary.encode_chat(VERDICT_TASK, VERDICT_EXAMPLES)?])
+    Ok([vocabulary.encode_chat(LIST_TASK, LIST_EXAMPLES)?, vocabulary.encode_chat(PROBE_TASK, PROBE_OPENING)?])
 }
 
 pub(super) fn title_case(text: &str) -> String {
