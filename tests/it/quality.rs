@@ -41,6 +41,6 @@ fn the_dictionary_and_the_smallest_model_stay_on_topic() {
 
 #[test]
 fn on_hard_topics_even_the_smallest_model_beats_the_dictionary() {
-    let (dictionary, model) = shares(include_str!("../../tools/bench/hard_topics.tsv"));
+    let (dictionary, model) = shares(include_str!("../../tools/bench/labels/hard.tsv"));
     assert!(dictionary >= 0.52 && model > dictionary, "{dictionary} and {model}");
 }
