@@ -201,8 +201,11 @@ pub(crate) fn merge(sources: &[PathBuf], out: &Path) -> Result<Report> {
     let manifest_in = |dir: &PathBuf| Manifest::read(dir)?.ok_or_else(|| no_batch(dir));
     let manifest = manifest_in(sources.first().ok_or_else(|| no_batch(out))?)?;
     let (mut parts, mut topics) = (Vec::new(), Vec::new());
+    let mut warnings = Vec::from_iter(Manifest::read(out)?.and_then(|earlier| manifest.other_release(&earlier, out)));
     for dir in sources {
-        manifest.must_equal(&manifest_in(dir)?, dir)?;
+        let theirs = manifest_in(dir)?;
+        manifest.must_equal(&theirs, dir)?;
+        warnings.extend(manifest.other_release(&theirs, dir));
         let source = Folder(dir.clone());
         for shard in if source.is_complete(&manifest)? { vec![Shard::WHOLE] } else { source.shards() } {
             parts.extend(source.finished(shard, &manifest)?.map(|path| (shard, path)));
@@ -227,5 +230,7 @@ pub(crate) fn merge(sources: &[PathBuf], out: &Path) -> Result<Report> {
             join(&[path], &folder.journal(shard))?;
         }
     }
-    folder.publish(&manifest)
+    let mut report = folder.publish(&manifest)?;
+    report.warnings.extend(warnings);
+    Ok(report)
 }

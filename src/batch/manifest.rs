@@ -18,7 +18,7 @@ const FORMAT: u32 = 1;
 /// The largest manifest. Its `include` and `exclude` lists are all that can grow.
 const MAX_BYTES: u64 = 4 << 20;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Manifest {
     format: u32,
     wrdler_version: String,
@@ -82,12 +82,13 @@ impl Manifest {
         atomic::write(&dir.join(FILE), format!("{:#}\n", json!(self)).as_bytes())
     }
 
-    /// Fails, naming each difference, unless this is the same batch as the `earlier` one in `dir`.
+    /// Fails, naming each difference, unless this is the same batch as the `earlier` one in `dir`. Another release
+    /// may have begun it, since an upgrade must not strand a batch.
     pub(super) fn must_equal(&self, earlier: &Self, dir: &Path) -> Result<()> {
-        if self == earlier {
+        let (old, new) = (earlier.settings(), self.settings());
+        if old == new {
             return Ok(());
         }
-        let (old, new) = (earlier.settings(), self.settings());
         let differences: Vec<String> = new
             .iter()
             .filter(|&(key, value)| old.get(key) != Some(value))
@@ -104,9 +105,20 @@ impl Manifest {
         )))
     }
 
+    /// A warning, if another release began the batch in `dir`.
+    pub(super) fn other_release(&self, earlier: &Self, dir: &Path) -> Option<String> {
+        let [old, new] = [earlier, self].map(|it| format!("{} (lexicon {})", it.wrdler_version, it.lexicon_version));
+        (old != new).then(|| {
+            format!(
+                "{} was begun with Wrdler {old}, not {new}. Its lists are kept, but a new run may give other words.",
+                dir.display()
+            )
+        })
+    }
+
     fn settings(&self) -> Map<String, Value> {
         let Value::Object(mut settings) = json!(self) else { unreachable!("a manifest is a JSON object") };
-        settings.shift_remove("options");
+        settings.retain(|key, _| !["options", "wrdler_version", "lexicon_version"].contains(&key.as_str()));
         settings.extend(self.options.clone());
         settings
     }

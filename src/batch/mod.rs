@@ -112,7 +112,8 @@ impl Job {
             manifest.must_equal(earlier, &self.out)?;
         }
         let pinned = earlier.as_ref().filter(|_| !config.use_hf_words).map(|earlier| earlier.model.as_str());
-        let plan = generator.plan(self.options.model_name.as_deref().or(pinned), watch)?;
+        let mut plan = generator.plan(self.options.model_name.as_deref().or(pinned), watch)?;
+        plan.warnings.extend(earlier.and_then(|earlier| manifest.other_release(&earlier, &self.out)));
         manifest.model.clone_from(&plan.model);
         manifest.model_fingerprint.clone_from(&plan.fingerprint);
         Ok((manifest, plan))

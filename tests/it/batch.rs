@@ -164,6 +164,24 @@ fn shards_add_up_to_one_run_in_one_folder_or_in_several() {
 }
 
 #[test]
+fn a_batch_that_an_earlier_release_began_is_merged_and_finished_with_a_warning() {
+    let sandbox = sandbox_with(4);
+    assert!(!error_of(&mut batch(&sandbox, "whole", &[]), 0).contains("begun with"));
+    stdout_of(&mut batch(&sandbox, "old", &["--shard", "1/2"]));
+    stdout_of(&mut batch(&sandbox, "new", &["--shard", "2/2"]));
+    let manifest = files(&sandbox, "old")["manifest.json"].replace(env!("CARGO_PKG_VERSION"), "0.1.0");
+    fs::write(sandbox.path().join("old/manifest.json"), manifest).unwrap();
+
+    assert!(error_of(&mut batch(&sandbox, "old", &["--level", "easy"]), 1).contains("level was"));
+    let merged = error_of(sandbox.command().args(["batch", "--out", "merged", "--merge", "new", "old"]), 0);
+    let resumed = error_of(&mut batch(&sandbox, "old", &["--shard", "2/2"]), 0);
+    for (messages, out) in [(merged, "merged"), (resumed, "old")] {
+        assert!(messages.contains("old was begun with Wrdler 0.1.0"), "{messages}");
+        assert_eq!(results(&sandbox, out), results(&sandbox, "whole"));
+    }
+}
+
+#[test]
 fn shards_that_could_not_add_up_are_bad_usage() {
     let sandbox = sandbox_with(2);
     assert!(error_of(&mut batch(&sandbox, "out", &["--shard", "1/2", "--no-repeats"]), 2).contains("--no-repeats"));
