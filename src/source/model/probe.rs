@@ -101,7 +101,7 @@ impl Probe {
         let of_length = |length| rest.iter().copied().filter(move |&row| lexicon::entries()[row].word.len() == length);
         let mut probed: Vec<usize> = LENGTHS.into_iter().flat_map(|n| of_length(n).take(per_length)).collect();
         // Words that begin alike then share their first positions.
-        probed.sort_by_key(|&row| spelled(row));
+        probed.sort_by_cached_key(|&row| spelled(row));
         let [shown_words, words] = [shown, &probed].map(|rows| rows.iter().copied().map(spelled).collect::<Vec<_>>());
         let question = Question::new(model, topic.key(), &shown_words, &words)?;
         let states = question.states(model, primer, &|done| report(done, words.len()))?;

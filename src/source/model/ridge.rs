@@ -1,4 +1,4 @@
-//! Ridge regression, for fewer rows than columns. It sums in one order, so its result is reproducible.
+//! Ridge regression. It sums in one order, so its result is reproducible.
 
 use crate::model::{add_scaled, dot};
 
