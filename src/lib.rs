@@ -9,46 +9,27 @@
 
 #![warn(missing_docs)]
 
-mod arguments;
-mod atomic;
+// From the bottom layer to the top. `docs/architecture.md` says what each holds, and a test that none imports upward.
+mod base;
+
+mod lexicon;
+mod llm;
+
+mod lists;
+mod models;
+
+mod generate;
+
 mod batch;
-mod catalog;
-mod check;
+mod server;
+
 #[doc(hidden)]
 pub mod cli;
-mod config;
-mod difficulty;
-mod doctor;
-mod error;
-mod generator;
-mod http;
-mod hub;
-#[cfg(feature = "lab")]
-mod lab;
-mod lexicon;
-mod mcp;
-mod model;
-mod report;
-mod request;
-mod rows;
-mod safety;
-mod select;
-mod service;
-mod setup;
-mod source;
-mod space;
-mod store;
-mod supply;
-mod text;
-mod topic;
-mod vectors;
-mod watch;
-mod word;
-mod word_list;
 
-pub use config::Config;
-pub use error::Error;
-pub use generator::Generator;
-pub use request::{Audience, Effort, Level, Request};
-pub use word::Word;
-pub use word_list::WordList;
+pub use base::config::Config;
+pub use base::error::Error;
+pub use base::progress::{Observer, Progress, Stage};
+pub use base::request::{Audience, Effort, Level, Request};
+pub use base::word::Word;
+pub use base::word_list::WordList;
+pub use generate::Generator;

@@ -12,12 +12,12 @@ use std::time::Duration;
 use super::journal::{self, Outcome};
 use super::manifest::Manifest;
 use super::shard::Shard;
-use crate::atomic;
-use crate::error::{Error, Result};
-use crate::store::{self, Format, MAX_WORDS};
-use crate::topic::Topic;
-use crate::word::Word;
-use crate::word_list::WordList;
+use crate::base::atomic;
+use crate::base::error::{Error, Result};
+use crate::base::topic::Topic;
+use crate::base::word::Word;
+use crate::base::word_list::WordList;
+use crate::lists::{self, Format, MAX_WORDS};
 
 /// How long a shard waits for another to join the results, which takes seconds for thousands of topics.
 pub(super) const JOIN_PATIENCE: Duration = Duration::from_secs(600);
@@ -56,7 +56,7 @@ impl Folder {
     }
 
     fn topic_file(&self, topic: &Topic) -> PathBuf {
-        self.0.join(store::name_of(topic) + ".txt")
+        self.0.join(lists::name_of(topic) + ".txt")
     }
 
     /// The shards that have started here, in order.

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
-use crate::word_list::WordList;
+use crate::base::error::{Error, Result};
+use crate::base::word_list::WordList;
 
 /// What became of one topic.
 #[derive(Debug, Serialize, Deserialize)]

@@ -8,10 +8,14 @@ use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
 use super::Job;
-use crate::error::{Error, Result};
-use crate::store::Store;
-use crate::topic::Topic;
-use crate::{atomic, lexicon, text};
+use crate::base::atomic;
+use crate::base::digest::hex;
+use crate::base::error::{Error, Result};
+use crate::base::text;
+use crate::base::topic::Topic;
+use crate::generate::ValidRequest;
+use crate::lexicon;
+use crate::lists::Store;
 
 const FILE: &str = "manifest.json";
 const FORMAT: u32 = 1;
@@ -35,17 +39,16 @@ pub(super) struct Manifest {
 
 impl Manifest {
     /// The manifest of a job, with its model left blank.
-    pub(super) fn new(job: &Job, seed: u64, store: &Store) -> Result<Self> {
+    pub(super) fn new(job: &Job, request: &ValidRequest, seed: u64, store: &Store) -> Result<Self> {
         let Value::Object(mut options) = json!(job.options) else { unreachable!("a request is a JSON object") };
         options.retain(|key, _| !["topic", "model_name", "seed", "save"].contains(&key.as_str()));
         options.insert("no_repeats".into(), job.no_repeats.into());
         let topics = || job.topics.iter().map(|(_, topic)| topic);
         let lists = store.user_lists()?;
-        let selected = job.options.selected_file.as_deref().map(|name| store.read_name_or_path(name)).transpose()?;
         let fixed = json!([
             BTreeSet::from_iter(lists.block),
             BTreeSet::from_iter(lists.allow),
-            selected.map(|list| list.words)
+            request.selected().map(|list| &list.words)
         ]);
         // A file that cannot be read fails its own topic later.
         let saved = topics()
@@ -126,5 +129,5 @@ impl Manifest {
 
 fn digest(items: impl Iterator<Item = Value>) -> String {
     let hash = items.fold(Sha256::new(), |hash, item| hash.chain_update(format!("{item}\n"))).finalize();
-    hash.iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&hash)
 }

@@ -18,15 +18,16 @@ use self::journal::{Journal, Outcome};
 use self::manifest::Manifest;
 pub(crate) use self::shard::Shard;
 pub(crate) use self::topics::Topics;
-use crate::atomic;
-use crate::config::Config;
-use crate::error::{Error, Result};
-use crate::generator::{Generator, Plan};
-use crate::request::{Request, draw_seed};
-use crate::store::Store;
-use crate::topic::{self, Topic};
-use crate::watch::Watch;
-use crate::word::Word;
+use crate::base::atomic;
+use crate::base::config::Config;
+use crate::base::error::{Error, Result};
+use crate::base::progress::Observer;
+use crate::base::request::{Request, draw_seed};
+use crate::base::topic::{self, Topic};
+use crate::base::word::Word;
+use crate::base::word_list::WordList;
+use crate::generate::{Generator, Plan, Planner, ValidRequest};
+use crate::lists::{Paths, Store};
 
 /// How long to wait for a run of the same work to end: enough for one that was just killed to let go of its lock.
 const RIVAL_PATIENCE: Duration = Duration::from_secs(3);
@@ -43,7 +44,7 @@ pub(crate) struct Job {
 }
 
 /// What a batch tells its caller as it goes.
-pub(crate) trait Observer: Watch {
+pub(crate) trait BatchObserver: Observer {
     /// Called once, before any topic. `done` of this run's `total` topics were done by an earlier run.
     fn started(&self, plan: &Plan, seed: u64, done: usize, total: usize);
     fn advanced(&self);
@@ -55,23 +56,23 @@ impl Job {
     /// Refuses settings under which shards could not add up to one run.
     pub(crate) fn validate(&self) -> Result<()> {
         let problem = match self.shard {
-            Shard::WHOLE => return self.options.validate(),
+            Shard::WHOLE => return Ok(()),
             _ if self.no_repeats => {
                 "--no-repeats cannot be used with --shard: each topic's words depend on all before it"
             }
             _ if self.options.seed.is_none() => "--shard needs --seed, so that every shard uses the same one",
-            _ => return self.options.validate(),
+            _ => return Ok(()),
         };
         Err(Error::Invalid(problem.into()))
     }
 
-    /// Does or resumes the work. A topic that is not acceptable gets a line that says so. A failure of the model or the
+    /// Does or resumes the work of a validated job. A topic that is not acceptable gets a line that says so. A failure of the model or the
     /// disk ends the run instead, so that resuming it tries that topic again.
-    pub(crate) fn run(&self, config: &Config, observer: &dyn Observer) -> Result<Report> {
-        self.validate()?;
-        refuse_words_folder(&self.out, config)?;
+    pub(crate) fn run(&self, config: &Config, observer: &dyn BatchObserver) -> Result<Report> {
+        let request =
+            ValidRequest::new(self.options.clone(), &Store::new(&config.words_dir), Paths::Allowed)?.unsaved();
         let mut generator = Generator::new(config.clone())?;
-        let (manifest, mut plan) = self.plan(&generator, config, observer)?;
+        let (manifest, mut plan) = self.plan(&request, generator.planner(), observer)?;
         let folder = Folder(self.out.clone());
         let is_whole = self.shard == Shard::WHOLE;
         let lock = folder.lock(if is_whole { RIVAL_PATIENCE } else { JOIN_PATIENCE })?;
@@ -92,8 +93,15 @@ impl Job {
         observer.started(&plan, manifest.seed, done, range.len());
         // Why better models were passed over is told once, and kept out of the results: the wording varies by run.
         plan.warnings.clear();
-        let worker =
-            Worker { generator: &mut generator, plan: &plan, seed: manifest.seed, folder: &folder, journal, taken };
+        let worker = Worker {
+            generator: &mut generator,
+            request: &request,
+            plan: &plan,
+            seed: manifest.seed,
+            folder: &folder,
+            journal,
+            taken,
+        };
         worker.run(self, range.start + done..range.end, observer)?;
         drop(own_lock);
         let _lock = lock.map_or_else(|| folder.lock(JOIN_PATIENCE), Ok)?;
@@ -101,26 +109,26 @@ impl Job {
     }
 
     /// Settles the seed and model. Where the job names none, those of the batch already in the folder hold.
-    fn plan(&self, generator: &Generator, config: &Config, watch: &dyn Watch) -> Result<(Manifest, Plan)> {
+    fn plan(&self, request: &ValidRequest, planner: &Planner, observer: &dyn Observer) -> Result<(Manifest, Plan)> {
         let earlier = Manifest::read(&self.out)?;
         let seed = self.options.seed.or(earlier.as_ref().map(|earlier| earlier.seed)).unwrap_or_else(draw_seed);
-        let mut manifest = Manifest::new(self, seed, &Store::new(&config.words_dir))?;
+        let mut manifest = Manifest::new(self, request, seed, &Store::new(&planner.config.words_dir))?;
         if let Some(earlier) = &earlier {
             // Any other difference is worth knowing before a download.
             manifest.model.clone_from(&earlier.model);
             manifest.model_fingerprint.clone_from(&earlier.model_fingerprint);
             manifest.must_equal(earlier, &self.out)?;
         }
-        let pinned = earlier.as_ref().filter(|_| !config.use_hf_words).map(|earlier| earlier.model.as_str());
-        let mut plan = generator.plan(self.options.model_name.as_deref().or(pinned), watch)?;
+        let pinned = earlier.as_ref().map(|earlier| earlier.model.as_str());
+        let mut plan = planner.resume(request.model_name.as_deref(), pinned, observer)?;
         plan.warnings.extend(earlier.and_then(|earlier| manifest.other_release(&earlier, &self.out)));
-        manifest.model.clone_from(&plan.model);
-        manifest.model_fingerprint.clone_from(&plan.fingerprint);
+        manifest.model.clone_from(&plan.label);
+        manifest.model_fingerprint = plan.fingerprint().to_owned();
         Ok((manifest, plan))
     }
 
     /// Reads an earlier run's results, which begin at topic `first`: their number, their bytes and the words they took.
-    fn replay(&self, path: &Path, first: usize, observer: &dyn Observer) -> Result<(usize, u64, HashSet<Word>)> {
+    fn replay(&self, path: &Path, first: usize, observer: &dyn BatchObserver) -> Result<(usize, u64, HashSet<Word>)> {
         let (range, mut taken) = (self.shard.range(self.topics.len()), HashSet::new());
         let (done, length) = journal::scan(path, |index, outcome| {
             match outcome {
@@ -150,6 +158,7 @@ pub(crate) fn refuse_words_folder(out: &Path, config: &Config) -> Result<()> {
 /// The loop over topics.
 struct Worker<'a> {
     generator: &'a mut Generator,
+    request: &'a ValidRequest,
     plan: &'a Plan,
     seed: u64,
     folder: &'a Folder,
@@ -158,7 +167,7 @@ struct Worker<'a> {
 }
 
 impl Worker<'_> {
-    fn run(mut self, job: &Job, range: Range<usize>, observer: &dyn Observer) -> Result<()> {
+    fn run(mut self, job: &Job, range: Range<usize>, observer: &dyn BatchObserver) -> Result<()> {
         for (line, text) in job.topics.get(range).unwrap_or_default() {
             let outcome = match self.generate(job, text) {
                 Err(Error::Invalid(error)) => {
@@ -174,8 +183,8 @@ impl Worker<'_> {
     }
 
     fn generate(&mut self, job: &Job, text: &str) -> Result<Outcome> {
-        let request = Request { topic: Topic::new(text)?, seed: Some(self.seed), save: false, ..job.options.clone() };
-        let list = self.generator.run(&request, self.plan, &self.taken, &())?;
+        let request = self.request.for_topic(Topic::new(text)?, self.seed);
+        let list = WordList::from(self.generator.run(&request, self.plan, &self.taken, &())?);
         self.folder.preview(&request.topic, &list.words)?;
         if job.no_repeats {
             self.taken.extend(&list.words);

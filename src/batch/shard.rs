@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::error::{Error, Result, quoted};
+use crate::base::error::{Error, Result, quoted};
 
 /// The most shards. Each one that finishes reads the results of the others.
 const MAX_SHARDS: usize = 10_000;

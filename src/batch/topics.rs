@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::error::{Error, Result, quoted};
-use crate::rows::{self, DELIMITERS, Row};
-use crate::text;
+use crate::base::error::{Error, Result, quoted};
+use crate::base::text;
+use crate::lists::rows::{self, DELIMITERS, Row};
 
 /// The largest topics file: room for some 200,000 topics.
 const MAX_FILE_BYTES: u64 = 4 << 20;

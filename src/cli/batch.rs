@@ -7,13 +7,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use clap::ValueHint;
 
 use super::Usage;
-use super::options::Options;
+use super::options::{self, Options};
 use super::progress::{Bars, Unit};
 use super::terminal::{self, count};
-use crate::batch::{self, Job, Observer, Report, Shard, Topics};
-use crate::config::Config;
-use crate::generator::Plan;
-use crate::watch::{Progress, Watch};
+use crate::base::config::Config;
+use crate::base::progress::{Observer, Progress};
+use crate::batch::{self, BatchObserver, Job, Report, Shard, Topics};
+use crate::generate::Plan;
 
 /// The most unfinished shards that a message names.
 const MAX_NAMED_SHARDS: usize = 8;
@@ -26,7 +26,8 @@ Examples:
   wrdler batch --merge part1 part2 part3 part4 --out lists        shards from separate folders";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+// A batch never saves to the words folder, but takes the flags of `generate`.
+#[command(after_help = EXAMPLES, mut_args = |arg| if arg.get_id() == "save" { arg.hide(true) } else { arg })]
 pub(super) struct Args {
     /// One topic a line, or a CSV file with a Topic column; `-` reads standard input
     #[arg(required_unless_present = "merge", value_hint = ValueHint::FilePath)]
@@ -46,12 +47,8 @@ pub(super) struct Args {
 
     /// Merge shards from these folders into --out
     #[arg(long, value_name = "DIR", num_args = 1.., value_hint = ValueHint::DirPath,
-          conflicts_with_all = ["topics_file", "no_repeats", "shard", "Options"])]
+          conflicts_with_all = ["topics_file", "no_repeats", "shard", options::GROUP])]
     merge: Vec<PathBuf>,
-
-    /// A batch never saves to the words folder, but takes the flags of `generate`.
-    #[arg(long = "no-save", hide = true)]
-    _no_save: bool,
 
     #[command(flatten)]
     options: Options,
@@ -101,18 +98,18 @@ struct Display {
     any_failed: AtomicBool,
 }
 
-impl Watch for Display {
+impl Observer for Display {
     fn report(&self, progress: Progress) {
         self.bars.report(progress);
     }
 }
 
-impl Observer for Display {
+impl BatchObserver for Display {
     fn started(&self, plan: &Plan, seed: u64, done: usize, total: usize) {
         self.bars.suspend(|| {
             plan.warnings.iter().for_each(terminal::warn);
             let resumed = if done > 0 { format!(", {done} already done") } else { String::new() };
-            terminal::note(format!("{} with {}, seed {seed}{resumed}", count(total, "topic"), plan.model));
+            terminal::note(format!("{} with {}, seed {seed}{resumed}", count(total, "topic"), plan.label));
         });
         self.bars.show("topics", Unit::Topics, done as u64, total as u64);
     }

@@ -6,9 +6,11 @@ use std::process::ExitCode;
 use super::Usage;
 use super::options::one_of;
 use super::terminal::{self, BAD, BOLD, FAIR, GOOD};
-use crate::check::{Verdict, check};
-use crate::store::Store;
-use crate::{Audience, Config, text};
+use crate::base::config::Config;
+use crate::base::request::Audience;
+use crate::base::text;
+use crate::lexicon::check::{Verdict, check};
+use crate::lists::Store;
 
 /// The most that is read from standard input: room for any dictionary.
 const MAX_INPUT_BYTES: u64 = 16 << 20;

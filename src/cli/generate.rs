@@ -1,14 +1,15 @@
 //! `wrdler generate`: one topic, one list.
 
-use std::collections::HashSet;
 use std::io::Write;
 use std::process::ExitCode;
 
 use super::options::Options;
 use super::progress::Bars;
 use super::terminal;
-use crate::store::{Store, name_of};
-use crate::{Config, Generator, Request, WordList};
+use crate::base::config::Config;
+use crate::base::word_list::WordList;
+use crate::generate::{Generated, Generator, Metadata, Saved, ValidRequest};
+use crate::lists::{Paths, Store};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,26 +34,16 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "json")]
     table: bool,
 
-    /// Do not add the new words to the topic's file
-    #[arg(long)]
-    no_save: bool,
-
     #[command(flatten)]
     options: Options,
 }
 
 pub(super) fn run(args: Args, config: Config, out: &mut dyn Write) -> super::Outcome {
-    let request = Request { save: !args.no_save, ..args.options.request(&args.topic.join(" "))? };
     let store = Store::new(&config.words_dir);
-    if let Some(name) = &request.selected_file {
-        // A mistyped name should not come to light after a download.
-        store.read_name_or_path(name)?;
-    }
-    let list = {
-        let (mut generator, bars) = (Generator::new(config)?, Bars::default());
-        let plan = generator.plan(request.model_name.as_deref(), &bars)?;
-        generator.run(&request, &plan, &HashSet::new(), &bars)?
-    };
+    let request = ValidRequest::new(args.options.request(&args.topic.join(" "))?, &store, Paths::Allowed)?;
+    let generated = Generator::new(config)?.plan_and_run(&request, &Bars::default())?;
+    let summary = summary(&generated, &store);
+    let list = WordList::from(generated);
     let printed = if args.json {
         terminal::write_json(out, &list)
     } else {
@@ -60,17 +51,20 @@ pub(super) fn run(args: Args, config: Config, out: &mut dyn Write) -> super::Out
     };
     list.warnings.iter().for_each(terminal::warn);
     printed?;
-    terminal::note(summary(&request, &list, &store));
+    terminal::note(summary);
     Ok(ExitCode::SUCCESS)
 }
 
-fn summary(request: &Request, list: &WordList, store: &Store) -> String {
-    let fact = |key: &str| list.metadata.get(key).map_or("", String::as_str);
-    let path = store.path_of(&name_of(&request.topic));
-    let saved = match fact("new_words_saved").parse().unwrap_or(0) {
-        _ if !request.save => "Not saved.".to_owned(),
-        0 => format!("No new words saved to {}", path.display()),
-        new => format!("Saved {} to {}", terminal::count(new, "new word"), path.display()),
+fn summary(generated: &Generated, store: &Store) -> String {
+    let Metadata { model_used, seed, saved, .. } = &generated.metadata;
+    let saved = match saved {
+        None => "Not saved.".to_owned(),
+        Some(Saved { list_name, new_words: 0 }) => {
+            format!("No new words saved to {}", store.path_of(list_name).display())
+        }
+        Some(Saved { list_name, new_words }) => {
+            format!("Saved {} to {}", terminal::count(*new_words, "new word"), store.path_of(list_name).display())
+        }
     };
-    format!("{} from {}, seed {}. {saved}", terminal::count(list.words.len(), "word"), fact("model_used"), fact("seed"))
+    format!("{} from {model_used}, seed {seed}. {saved}", terminal::count(generated.picks.len(), "word"))
 }

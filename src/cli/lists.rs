@@ -8,8 +8,10 @@ use clap::ValueHint;
 
 use super::options::one_of;
 use super::terminal::{self, BOLD, DIM, FAIR, GOOD, count, printable};
-use crate::store::{Change, Format, Record, Skipped, Store, Summary};
-use crate::{Config, Word, atomic};
+use crate::base::atomic;
+use crate::base::config::Config;
+use crate::base::word::Word;
+use crate::lists::{Change, Format, Record, Skipped, Store, Summary};
 
 /// The most skipped entries that are named one by one. `--json` has them all.
 const MAX_NAMED_SKIPS: usize = 50;
@@ -177,7 +179,7 @@ fn export(
         }
         // A pipe or a device cannot be replaced.
         Some(file) if file.exists() && !file.is_file() => {
-            std::fs::write(file, text).map_err(|cause| crate::Error::storage("write", file, cause))?
+            std::fs::write(file, text).map_err(|cause| crate::base::error::Error::storage("write", file, cause))?
         }
         Some(file) => {
             atomic::write(file, text.as_bytes())?;

@@ -19,7 +19,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 
-use crate::config::Config;
+use crate::base::config::Config;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -121,7 +121,7 @@ fn run(cli: Cli) -> Outcome {
         Command::Completions { shell } => completions(shell, out),
         #[cfg(feature = "lab")]
         Command::TimePasses { prepared, positions, passes } => {
-            writeln!(out, "{:?}", crate::lab::time_passes(&prepared, positions, passes)?)?;
+            writeln!(out, "{:?}", crate::llm::lab::time_passes(&prepared, positions, passes)?)?;
             Ok(ExitCode::SUCCESS)
         }
     }?;
@@ -140,7 +140,7 @@ fn completions(shell: clap_complete::Shell, out: &mut dyn Write) -> Outcome {
 /// A mistake in the arguments that the parser could not see.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
-struct Usage(crate::Error);
+struct Usage(crate::base::error::Error);
 
 impl Usage {
     const EXIT_CODE: u8 = 2;

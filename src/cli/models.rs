@@ -9,11 +9,12 @@ use serde_json::{Value, json};
 use super::Outcome;
 use super::progress::Bars;
 use super::terminal::{self, BAD, BOLD, GOOD, printable};
-use crate::catalog::{Catalog, ModelSpec};
-use crate::doctor::size;
-use crate::request::DICTIONARY;
-use crate::supply::{self, Status};
-use crate::{Config, Error};
+use crate::base::config::Config;
+use crate::base::error::Error;
+use crate::base::request::{DICTIONARY, is_dictionary};
+use crate::base::units::size;
+use crate::models::catalog::{Catalog, ModelSpec};
+use crate::models::{self, Status};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,9 +58,9 @@ pub(super) fn run(args: Args, config: Config, out: &mut dyn Write) -> Outcome {
             writeln!(out, "{} is ready", printable(pull(&config, &catalog, name.as_deref())?))?
         }
         Some(Action::Remove { name }) => {
-            let spec = supply::resolve(&catalog, &name)?;
+            let spec = models::resolve(&catalog, &name)?;
             let name = printable(&spec.name);
-            match supply::remove(&config, &spec)? {
+            match models::remove(&config, &spec)? {
                 Some(freed) => writeln!(out, "removed the prepared weights of {name} ({})", size(freed))?,
                 None => writeln!(out, "{name} has no prepared weights")?,
             }
@@ -71,15 +72,15 @@ pub(super) fn run(args: Args, config: Config, out: &mut dyn Write) -> Outcome {
 /// Returns the name of the model that is now ready.
 fn pull(config: &Config, catalog: &Catalog, name: Option<&str>) -> Result<String, Error> {
     let Some(name) = name else {
-        catalog.chain().iter().for_each(|spec| supply::forget_failure(config, spec));
-        let (model, warnings) = supply::from_chain(config, catalog, &Bars::default())?;
+        catalog.chain().iter().for_each(|spec| models::forget_failure(config, spec));
+        let (model, warnings) = models::from_chain(config, catalog, &Bars::default())?;
         warnings.iter().for_each(terminal::warn);
         return model.map(|model| model.name).ok_or_else(|| Error::Model("no model of the chain can be had".into()));
     };
-    if name.trim().eq_ignore_ascii_case(DICTIONARY) {
+    if is_dictionary(name) {
         return Ok("the dictionary".into());
     }
-    Ok(supply::named(config, catalog, name, &Bars::default())?.name)
+    Ok(models::named(config, catalog, name, &Bars::default())?.name)
 }
 
 fn list(config: &Config, catalog: &Catalog, out: &mut dyn Write) -> std::io::Result<()> {
@@ -87,7 +88,7 @@ fn list(config: &Config, catalog: &Catalog, out: &mut dyn Write) -> std::io::Res
     let mut rows = vec![(BOLD, ["NAME", "MODEL", "DOWNLOAD", "PREPARED", "STATUS"].map(String::from))];
     let mut notes = Vec::new();
     for spec in catalog.models() {
-        let status = supply::status(config, spec);
+        let status = models::status(config, spec);
         let (download, prepared) = (or_dash(spec.download_bytes()), or_dash(prepared_bytes(spec, &status)));
         let style = match status {
             Status::Ready(_) => GOOD,
@@ -117,7 +118,7 @@ fn list(config: &Config, catalog: &Catalog, out: &mut dyn Write) -> std::io::Res
 fn as_json(config: &Config, catalog: &Catalog) -> Value {
     let chain = catalog.chain();
     let describe = |spec: &ModelSpec| {
-        let status = supply::status(config, spec);
+        let status = models::status(config, spec);
         json!({
             "name": spec.name,
             "aliases": spec.aliases,

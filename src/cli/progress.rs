@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanBytes, HumanDuration, ProgressBar, ProgressStyle};
 
 use super::terminal;
-use crate::watch::{Progress, Stage, Watch};
+use crate::base::progress::{Observer, Progress, Stage};
 
 /// The time between lines of progress in a log.
 const LINE_INTERVAL: Duration = Duration::from_secs(5);
@@ -18,7 +18,7 @@ const TICK: Duration = Duration::from_millis(100);
 pub(super) enum Unit {
     Bytes,
     Topics,
-    Lessons,
+    Calibration,
     /// Too few and too quick to be worth a count, or a line in a log.
     Passes,
 }
@@ -66,11 +66,11 @@ impl Bars {
     }
 }
 
-impl Watch for Bars {
+impl Observer for Bars {
     fn report(&self, progress: Progress) {
         let unit = match progress.stage {
             Stage::Downloading | Stage::Preparing => Unit::Bytes,
-            Stage::Calibrating => Unit::Lessons,
+            Stage::Calibrating => Unit::Calibration,
             Stage::Generating => Unit::Passes,
         };
         let (done, total) = (progress.done, progress.total);
@@ -83,7 +83,7 @@ impl Step {
         let template = match unit {
             Unit::Bytes => "{msg}\n{wide_bar:.cyan/dim} {bytes}/{total_bytes}, {bytes_per_sec}, {eta} left",
             Unit::Topics => "{wide_bar:.cyan/dim} {pos}/{len} topics, {eta} left",
-            Unit::Lessons => "{msg}, for its first list at high effort\n{wide_bar:.cyan/dim} {eta} left",
+            Unit::Calibration => "{msg}, for its first list at high effort\n{wide_bar:.cyan/dim} {eta} left",
             Unit::Passes => "{spinner:.cyan} {msg}",
         };
         let plain = anstream::AutoStream::choice(&io::stderr()) == anstream::ColorChoice::Never;

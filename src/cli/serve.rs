@@ -4,10 +4,10 @@ use std::io::Write;
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::process::ExitCode;
 
-use crate::config::Config;
-use crate::http::{self, Server};
-use crate::mcp;
-use crate::service::Service;
+use crate::base::config::Config;
+use crate::server::http::{self, Server};
+use crate::server::mcp;
+use crate::server::service::Service;
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:7860";
 

@@ -10,9 +10,9 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::difficulty::{self, difficulty};
-use crate::request;
-use crate::word::{LENGTHS, Word};
+use crate::base::request;
+use crate::base::word::{LENGTHS, Word};
+use crate::lexicon::difficulty::{self, difficulty};
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();

@@ -2,15 +2,19 @@
 //!
 //! The data is in `words/lexicon`, whose README says where it comes from and how to rebuild it.
 
+pub(crate) mod check;
+pub(crate) mod difficulty;
 mod english;
 mod forms;
+pub(crate) mod safety;
+pub(crate) mod vectors;
 
 use std::sync::LazyLock;
 
 pub(crate) use english::facts;
 pub(crate) use forms::{base_form, before, family, stems};
 
-use crate::word::Word;
+use crate::base::word::Word;
 
 /// A familiar base form, or a well-known name.
 pub(crate) struct Entry {
@@ -24,7 +28,7 @@ pub(crate) struct Entry {
 impl Entry {
     fn parse(row: &str) -> Option<Self> {
         let mut cells = row.split('\t');
-        let word = Word::new(cells.next()?)?;
+        let word = Word::playable(cells.next()?)?;
         Some(Self { word, is_name: cells.next()? == "name", zipf: cells.next()?.parse().ok()? })
     }
 }
@@ -45,7 +49,7 @@ pub(crate) fn index_of(word: Word) -> Option<usize> {
 
 /// Whether the text spells a word of the lexicon.
 pub(crate) fn contains(text: &str) -> bool {
-    Word::new(text).and_then(index_of).is_some()
+    Word::playable(text).and_then(index_of).is_some()
 }
 
 /// A short hash of all the embedded word data. It is kept in a file, since hashing megabytes would slow every start.

@@ -5,9 +5,9 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 use super::*;
-use crate::request::Audience;
-use crate::safety::Safety;
-use crate::word::LENGTHS;
+use crate::base::request::Audience;
+use crate::base::word::LENGTHS;
+use crate::lexicon::safety::Safety;
 
 fn assert_listed(words: &str, expected: bool) {
     for word in words.split_whitespace() {
@@ -41,7 +41,7 @@ fn inflections_fragments_abbreviations_and_british_spellings_are_left_out() {
 
 #[test]
 fn well_known_names_are_marked_and_first_names_are_left_out() {
-    let is_name = |text| entries()[index_of(Word::new(text).unwrap()).unwrap()].is_name;
+    let is_name = |text| entries()[index_of(Word::playable(text).unwrap()).unwrap()].is_name;
     assert!(["MARS", "ZEUS", "EGYPT", "DIWALI"].into_iter().all(is_name));
     assert!(!["OCEAN", "TURKEY"].into_iter().any(is_name));
     assert_listed("KELLY JOHN PETER SALLY SMITH", false);
@@ -88,7 +88,11 @@ fn the_general_list_is_easy_safe_and_playable() {
     let words: Vec<_> = lines.filter(|line| !line.starts_with('#')).collect();
     assert!(words.len() < 1000);
     assert_eq!(words.iter().map(|word| family(word)).collect::<HashSet<_>>().len(), words.len());
-    assert!(words.iter().all(|word| contains(word) && kids.allows(word) && crate::difficulty::difficulty(word) < 0.3));
+    assert!(
+        words
+            .iter()
+            .all(|word| contains(word) && kids.allows(word) && crate::lexicon::difficulty::difficulty(word) < 0.3)
+    );
     assert!(LENGTHS.iter().all(|&length| words.iter().filter(|word| word.len() == length).count() >= 25));
 }
 

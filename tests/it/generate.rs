@@ -84,8 +84,9 @@ fn nonsense_gets_a_full_list_that_is_mostly_weak_and_a_warning() {
 fn the_chain_names_each_step_down_to_the_dictionary_but_a_named_model_never_falls_back() {
     let sandbox = Sandbox::new();
     let list = json_of(sandbox.command().args(["generate", "Fruit", "--json"]));
-    for (warning, model) in strings(&list["warnings"]).iter().zip(["Phi-3", "1.7B", "360M"]) {
-        assert!(warning.contains(model), "{warning}");
+    let warnings = strings(&list["warnings"]);
+    for (step, model) in ["Phi-3", "1.7B", "360M"].into_iter().enumerate() {
+        assert!(warnings[step].contains(model), "{warnings:?}");
     }
     let metadata = ["source", "model_used", "transformers_available", "ai_initial_count", "raw_output_length"];
     assert_eq!(metadata.map(|key| &list["metadata"][key]), ["dictionary", "dictionary", "False", "0", "0"]);

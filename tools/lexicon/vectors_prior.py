@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 
 def read_topic(topic: str, rows: dict[str, int], words: Matrix) -> Matrix:
-    """Embed a topic as `of_topic` in src/vectors.rs does, with fewer stop words."""
+    """Embed a topic as `of_topic` in src/lexicon/vectors/mod.rs does, with fewer stop words."""
     rest = re.findall(r"[a-z0-9]+", topic.lower())
     total = np.zeros(words.shape[1])
     while rest:
@@ -41,7 +41,7 @@ def read_topic(topic: str, rows: dict[str, int], words: Matrix) -> Matrix:
 
 
 def similarities(queries: Matrix, space: Space, entries: int) -> tuple[Matrix, Matrix]:
-    """Compare each query with the lexicon's words and with their best senses, as src/vectors.rs does."""
+    """Compare each query with the lexicon's words and with their best senses, as src/lexicon/vectors/mod.rs does."""
     word = queries @ space.words[:entries].T
     sense = word.copy()
     np.maximum.at(sense.T, space.owners, space.senses @ queries.T)

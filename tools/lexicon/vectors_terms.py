@@ -39,7 +39,7 @@ class Terms:
 
 
 def bases(word: str) -> list[str]:
-    """List what a word could be an inflection of, in the order that src/vectors.rs tries."""
+    """List what a word could be an inflection of, in the order that src/lexicon/vectors/mod.rs tries."""
     found = [word.removesuffix(ending) + base for ending, base in ENDINGS if word.endswith(ending)]
     return [base for base in found if len(base) >= MIN_STEM]
 

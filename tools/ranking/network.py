@@ -1,4 +1,4 @@
-"""The small network that src/source/ranker.rs evaluates, and how to fit one."""
+"""The small network that src/generate/source/ranker.rs evaluates, and how to fit one."""
 
 from dataclasses import dataclass
 
