@@ -28,8 +28,9 @@ pub mod cli;
 
 pub use base::config::Config;
 pub use base::error::Error;
+pub use base::lengths::Lengths;
 pub use base::progress::{Observer, Progress, Stage};
-pub use base::request::{Audience, Effort, Level, Request};
+pub use base::request::{Audience, Effort, Level, Request, Spelling};
 pub use base::word::Word;
 pub use base::word_list::WordList;
 pub use generate::Generator;

@@ -66,6 +66,10 @@ fn coerce(name: &str, value: &Value, property: &Value) -> Result<Value> {
             let chosen = names.iter().find(|name| text.is_some_and(|text| text.eq_ignore_ascii_case(name)));
             (chosen.map(|&name| name.into()), format!("one of {}", names.join(", ")))
         }
+        // Lengths come as `[3, 4]` too.
+        _ if value.as_array().is_some_and(|items| items.iter().all(Value::is_number)) && name == "lengths" => {
+            return Ok(value.to_string().into());
+        }
         _ => (text.map(Value::from), "text".to_owned()),
     };
     read.ok_or_else(|| mismatch(name, &expected, value))

@@ -5,6 +5,7 @@ pub(crate) mod atomic;
 pub(crate) mod config;
 pub(crate) mod digest;
 pub(crate) mod error;
+pub(crate) mod lengths;
 pub(crate) mod net;
 pub(crate) mod progress;
 pub(crate) mod request;

@@ -13,12 +13,14 @@ use serde_json::{Map, json};
 
 use crate::base::arguments;
 use crate::base::error::{Error, Result, quoted};
+use crate::base::lengths::Lengths;
 use crate::base::topic::{self, Topic};
 
 /// The largest seed: JavaScript clients would round anything above it.
 pub(crate) const MAX_SEED: u64 = (1 << 53) - 1;
 pub(crate) const DEFAULT_PER_LENGTH: usize = 25;
 pub(crate) const MAX_PER_LENGTH: usize = 100;
+pub(crate) const MAX_COUNT: usize = 300;
 /// The most entries in `include`, and in `exclude`.
 pub(crate) const MAX_LISTED_WORDS: usize = 2000;
 /// The model name that stands for no model.
@@ -104,6 +106,17 @@ choice! {
     }
 }
 
+choice! {
+    /// How words and clues are spelled.
+    Spelling, "spelling" {
+        /// American: COLOR.
+        #[default]
+        Us = "us",
+        /// British: COLOUR.
+        Uk = "uk",
+    }
+}
+
 /// What to generate. Start from [`Request::new`] and set the fields you need.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -153,6 +166,32 @@ pub struct Request {
     /// Add the new words to the saved list.
     #[serde(default = "on")]
     pub save: bool,
+    // These are left out of JSON at their defaults, so that a batch's manifest still equals an earlier release's.
+    /// The lengths of word, from 3 to 15, such as `5`, `3,4` or `7-12`. The default is `4-6`, which the game plays.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(with = "Option<String>")]
+    pub lengths: Option<Lengths>,
+    /// Exactly this many words in all, best first, with no quota by length. They have any length unless `lengths` is
+    /// given. Not with `words_per_length`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(range(min = 1, max = MAX_COUNT))]
+    pub count: Option<usize>,
+    /// The spelling of words and clues. The default is `us`; `uk` gives COLOUR, and counts its letters.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spelling: Spelling,
+    /// Add meanings: a short definition in this topic's sense, for each word that has one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clues: bool,
+    /// The list to save to, and to read for `exclude_saved`. The default is the topic.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub save_as: Option<String>,
+    /// Make the saved list exactly these words. It can be undone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub replace: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 fn on() -> bool {
@@ -175,7 +214,15 @@ impl Request {
 
     /// Reads a call's arguments, in any of the forms that clients send.
     pub(crate) fn from_arguments(given: &arguments::Object) -> Result<Self> {
+        if ["count", "words_per_length"].iter().all(|&name| given.get(name).is_some_and(arguments::is_given)) {
+            return Err(two_quotas());
+        }
         arguments::parse(given)
+    }
+
+    /// The lengths that the list may have.
+    pub(crate) fn wanted_lengths(&self) -> Lengths {
+        self.lengths.unwrap_or(if self.count.is_some() { Lengths::ANY } else { Lengths::GAME })
     }
 
     /// Refuses values past their limits, before any costly work.
@@ -190,6 +237,13 @@ impl Request {
                 self.words_per_length
             ));
         }
+        match self.count {
+            Some(_) if self.words_per_length != DEFAULT_PER_LENGTH => return Err(two_quotas()),
+            Some(count) if !(1..=MAX_COUNT).contains(&count) => {
+                return invalid(format!("count must be from 1 to {MAX_COUNT}, not {count}"));
+            }
+            _ => {}
+        }
         for (name, words) in [("include", &self.include), ("exclude", &self.exclude)] {
             if words.len() > MAX_LISTED_WORDS {
                 return invalid(format!("{name} has {} entries, and the limit is {MAX_LISTED_WORDS}", words.len()));
@@ -197,6 +251,10 @@ impl Request {
         }
         Ok(())
     }
+}
+
+fn two_quotas() -> Error {
+    Error::Invalid("give count for a total, or words_per_length for a number of each length, but not both".into())
 }
 
 /// Whether a model's name asks for no model at all.

@@ -1,7 +1,8 @@
-//! A word that the game can play.
+//! A word of a list.
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -10,22 +11,34 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::base::error::{Error, quoted};
 
 /// The word lengths of the game, in the order that a list presents them.
-pub(crate) const LENGTHS: [usize; 3] = [4, 5, 6];
+pub(crate) const GAME_LENGTHS: [usize; 3] = [4, 5, 6];
+/// The lengths that any word may have.
+pub(crate) const ANY_LENGTH: RangeInclusive<usize> = 3..=15;
 
-/// Four to six uppercase letters, A to Z. Parsing accepts any letter case.
+/// Three to fifteen uppercase letters, A to Z. Parsing accepts any letter case, but only the 4 to 6 letters that the
+/// game can play.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Word([u8; 6]);
+pub struct Word([u8; *ANY_LENGTH.end()]);
 
 impl Word {
-    /// The word that `text` spells exactly, if the game can play it.
-    pub(crate) fn playable(text: &str) -> Option<Self> {
-        if !LENGTHS.contains(&text.len()) || !text.bytes().all(|b| b.is_ascii_alphabetic()) {
+    /// The word that `text` spells exactly, if it is one.
+    pub(crate) fn new(text: &str) -> Option<Self> {
+        if !ANY_LENGTH.contains(&text.len()) || !text.bytes().all(|b| b.is_ascii_alphabetic()) {
             return None;
         }
-        let mut letters = [0; 6];
+        let mut letters = [0; *ANY_LENGTH.end()];
         letters[..text.len()].copy_from_slice(text.as_bytes());
         letters.make_ascii_uppercase();
         Some(Self(letters))
+    }
+
+    /// The same, if the game can play it.
+    pub(crate) fn playable(text: &str) -> Option<Self> {
+        Self::new(text).filter(Self::is_playable)
+    }
+
+    pub(crate) fn is_playable(&self) -> bool {
+        GAME_LENGTHS.contains(&self.len())
     }
 
     /// The word in uppercase.
@@ -67,7 +80,9 @@ impl Serialize for Word {
 
 impl<'de> Deserialize<'de> for Word {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+        let text = String::deserialize(deserializer)?;
+        let refusal = || serde::de::Error::custom(format!("{} is not 3 to 15 letters, A to Z", quoted(&text)));
+        Self::new(text.trim()).ok_or_else(refusal)
     }
 }
 

@@ -11,7 +11,7 @@ use crate::base::word::Word;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct WordList {
-    /// The 4-letter words, then the 5, then the 6, best first within each length.
+    /// By length from the shortest, and best first within each. With `count`, simply best first.
     pub words: Vec<Word>,
     /// From 0 (a small child knows it) to 1. A word has the same difficulty in every list.
     pub difficulties: BTreeMap<Word, f64>,
@@ -19,6 +19,9 @@ pub struct WordList {
     pub relevance: BTreeMap<Word, f64>,
     /// The words that are there only to fill the quota.
     pub weak: Vec<Word>,
+    /// With `clues`: for each word that has one, a short definition in this topic's sense.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clues: Option<BTreeMap<Word, String>>,
     /// Each fallback, shortfall or skipped save, with its cause and what to do.
     pub warnings: Vec<String>,
     /// How the list was made: `model_used`, `source`, `seed`, `new_words_saved` and more. Every value is a string, and

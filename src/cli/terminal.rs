@@ -11,7 +11,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use crate::base::request;
-use crate::base::word::{LENGTHS, Word};
+use crate::base::word::{GAME_LENGTHS, Word};
 use crate::lexicon::difficulty::{self, difficulty};
 
 pub(super) const BOLD: Style = Style::new().bold();
@@ -103,8 +103,9 @@ pub(super) fn write_words(out: &mut dyn Write, words: &[Word], weak: &[Word], as
     if !as_table {
         return words.iter().try_for_each(|word| writeln!(out, "{word}"));
     }
-    let columns = LENGTHS.map(|length| words.iter().copied().filter(|word| word.len() == length).collect::<Vec<_>>());
-    let headings = LENGTHS.map(|length| format!("{:COLUMN_WIDTH$}", format!("{length} letters"))).concat();
+    let columns =
+        GAME_LENGTHS.map(|length| words.iter().copied().filter(|word| word.len() == length).collect::<Vec<_>>());
+    let headings = GAME_LENGTHS.map(|length| format!("{:COLUMN_WIDTH$}", format!("{length} letters"))).concat();
     writeln!(out, "{BOLD}{}{BOLD:#}", headings.trim_end())?;
     for row in 0..columns.iter().map(Vec::len).max().unwrap_or(0) {
         let cells = columns.iter().map(|column| match column.get(row) {

@@ -2,6 +2,7 @@
 
 mod plan;
 mod result;
+mod save;
 mod select;
 pub(crate) mod source;
 mod valid_request;
@@ -24,7 +25,7 @@ use crate::base::progress::Observer;
 use crate::base::request::{Request, draw_seed};
 use crate::base::word::Word;
 use crate::base::word_list::WordList;
-use crate::lists::{Paths, Provenance, Store};
+use crate::lists::{Paths, Store};
 
 /// Makes word lists. It keeps the last model loaded, so use one for many requests.
 ///
@@ -87,7 +88,7 @@ impl Generator {
         observer: &dyn Observer,
     ) -> Result<Generated> {
         let selected = request.selected().map_or(&[][..], |list| &list.words);
-        let saved = if request.exclude_saved { self.store.saved_words(&request.topic)? } else { Vec::new() };
+        let saved = save::excluded_words(&self.store, request)?;
         let filter = Filter::new(request, self.store.safety(request.audience)?, selected, &saved, taken);
         let (included, refusals) = filter.included();
 
@@ -97,6 +98,9 @@ impl Generator {
         scores.steer(&included);
         let seed = request.seed.unwrap_or_else(draw_seed);
         let picks = select(&scores.candidates, &included, &filter, request, seed);
+        let mut others = scores.candidates.clone();
+        others.retain(|other| picks.iter().all(|pick| pick.word != other.word));
+        let spares = select(&others, &[], &filter, request, seed);
 
         let model_fingerprint = plan.fingerprint().to_owned();
         let mut warnings = [plan.warnings, scores.warnings].concat();
@@ -118,12 +122,12 @@ impl Generator {
             from_source: from_source.count(),
             saved: None,
         };
-        let mut generated = Generated { picks, warnings, metadata };
+        let mut generated = Generated { picks, spares, clues: None, warnings, metadata };
         if observer.is_cancelled() {
             return Err(Error::Cancelled);
         }
         if request.save {
-            self.save(request, &mut generated);
+            save::save(&self.store, request, &mut generated);
         }
         Ok(generated)
     }
@@ -150,22 +154,6 @@ impl Generator {
                 self.score(query, Plan::dictionary(vec![format!("Used the dictionary instead of the Space: {cause}")]))
             }
             scores => Ok((scores?, plan)),
-        }
-    }
-
-    /// The words are worth having even if they cannot be saved, so a failure is only a warning.
-    fn save(&self, request: &Request, generated: &mut Generated) {
-        let Metadata { seed, model_used, model_fingerprint, .. } = &generated.metadata;
-        let provenance =
-            Provenance { seed: Some(*seed), model: Some(model_used), fingerprint: Some(model_fingerprint) };
-        match self.store.save_generated(request, &generated.words(), provenance) {
-            Ok(change) => {
-                generated.metadata.saved = Some(Saved { list_name: change.name, new_words: change.added.len() });
-                generated.warnings.extend(change.warnings);
-            }
-            Err(cause) => generated.warnings.push(format!(
-                "The words were not saved: {cause}. Mend that, or choose another folder with --words-dir or WRDLER_WORDS_DIR."
-            )),
         }
     }
 }

@@ -17,6 +17,9 @@ const SNIPPET_CHARS: usize = 200;
 
 pub(crate) struct Generated {
     pub picks: Vec<Pick>,
+    /// The next best words that pass the same filters, best first, for a saved list that has gaps.
+    pub spares: Vec<Pick>,
+    pub clues: Option<BTreeMap<Word, String>>,
     pub warnings: Vec<String>,
     pub metadata: Metadata,
 }
@@ -57,6 +60,7 @@ impl From<Generated> for WordList {
             difficulties: picks().map(|pick| (pick.word, difficulty(pick.word.as_str()))).collect(),
             relevance: picks().map(|pick| (pick.word, (f64::from(pick.relevance) * 100.0).floor() / 100.0)).collect(),
             weak: picks().filter(|pick| pick.is_weak()).map(|pick| pick.word).collect(),
+            clues: generated.clues,
             warnings: generated.warnings,
             metadata: generated.metadata.into_strings(),
         }

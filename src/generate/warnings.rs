@@ -5,7 +5,7 @@ use super::select::Pick;
 use super::source::Origin;
 use crate::base::error::quoted;
 use crate::base::request::Request;
-use crate::base::word::LENGTHS;
+use crate::base::word::GAME_LENGTHS;
 use crate::lexicon::difficulty::{band, difficulty};
 use crate::lists::SavedList;
 
@@ -26,7 +26,7 @@ pub(crate) fn skipped_entries(list: &SavedList) -> Option<String> {
 }
 
 fn shortfall(picks: &[Pick], request: &Request) -> Option<String> {
-    let counts = LENGTHS.map(|length| picks.iter().filter(|pick| pick.word.len() == length).count());
+    let counts = GAME_LENGTHS.map(|length| picks.iter().filter(|pick| pick.word.len() == length).count());
     let [four, five, six] = counts;
     let wanted = request.words_per_length;
     counts.iter().any(|&count| count < wanted).then(|| {

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 use super::*;
 use crate::base::request::Audience;
-use crate::base::word::LENGTHS;
+use crate::base::word::GAME_LENGTHS;
 use crate::lexicon::safety::Safety;
 
 fn assert_listed(words: &str, expected: bool) {
@@ -93,7 +93,7 @@ fn the_general_list_is_easy_safe_and_playable() {
             .iter()
             .all(|word| contains(word) && kids.allows(word) && crate::lexicon::difficulty::difficulty(word) < 0.3)
     );
-    assert!(LENGTHS.iter().all(|&length| words.iter().filter(|word| word.len() == length).count() >= 25));
+    assert!(GAME_LENGTHS.iter().all(|&length| words.iter().filter(|word| word.len() == length).count() >= 25));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::base::word::{LENGTHS, Word};
+use crate::base::word::{GAME_LENGTHS, Word};
 
 /// Begins the comment that gives the version of a file that we created.
 pub(super) const FORMAT_MARK: &str = "# Wrdler word list, format ";
@@ -26,12 +26,12 @@ pub(super) fn words_in(bytes: &[u8]) -> Option<Vec<Word>> {
 
 /// How many of the words have 4, 5 and 6 letters.
 pub(super) fn counts(words: &[Word]) -> [usize; 3] {
-    LENGTHS.map(|length| words.iter().filter(|word| word.len() == length).count())
+    GAME_LENGTHS.map(|length| words.iter().filter(|word| word.len() == length).count())
 }
 
 /// Why the game would not play the list `name`, whose file has `bytes` and in which we read `words`.
 pub(super) fn problem(name: &str, bytes: &[u8], words: &[Word]) -> Option<String> {
-    let short = LENGTHS.iter().zip(counts(words)).filter(|&(_, count)| count < MIN_PER_LENGTH);
+    let short = GAME_LENGTHS.iter().zip(counts(words)).filter(|&(_, count)| count < MIN_PER_LENGTH);
     let needed: Vec<String> =
         short.map(|(length, count)| format!("{} more of {length} letters", MIN_PER_LENGTH - count)).collect();
     let cause = match words_in(bytes) {

@@ -1,13 +1,18 @@
 //! Tests that run the real binary. They share one executable because linking is slow.
 
 mod batch;
+mod batch_edits;
 mod cli;
+mod clues;
+mod damage;
 mod doctor;
 mod downloads;
 mod generate;
 mod http;
 mod http_server;
+mod import;
 mod layers;
+mod list_changes;
 mod lists;
 mod loopback_hub;
 mod mcp;
@@ -17,6 +22,9 @@ mod models;
 mod quality;
 mod released_api;
 mod released_files;
+mod server_limits;
 mod setup;
 mod space;
 mod support;
+mod tokens;
+mod topics;

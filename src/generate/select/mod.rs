@@ -9,7 +9,7 @@ use std::collections::HashSet;
 
 pub(crate) use self::filter::Filter;
 use crate::base::request::{Level, Request};
-use crate::base::word::{LENGTHS, Word};
+use crate::base::word::{GAME_LENGTHS, Word};
 use crate::generate::source::{Candidate, Origin};
 use crate::lexicon;
 use crate::lexicon::difficulty::{band, difficulty};
@@ -70,10 +70,10 @@ pub(crate) fn select(
 
     // Twice the quota leaves the seed enough runners-up to choose from.
     let depth = 2 * request.words_per_length;
-    let mut columns = LENGTHS.map(|_| Vec::new());
+    let mut columns = GAME_LENGTHS.map(|_| Vec::new());
     let mut families = HashSet::new();
     for pick in included.chain(ranked) {
-        let column = &mut columns[pick.word.len() - LENGTHS[0]];
+        let column = &mut columns[pick.word.len() - GAME_LENGTHS[0]];
         if column.len() < depth
             && (pick.tier == Tier::Included || filter.admits(pick.word))
             && families.insert(lexicon::family(pick.word.as_str()))

@@ -44,7 +44,7 @@ proptest! {
         let request = Request { exclude, words_per_length: per_length, level, audience, proper_nouns, ..Request::new(&topic)? };
         let picks = list(&request, &[], &[seed]).remove(0);
         let lengths: Vec<_> = picks.iter().map(|pick| pick.word.len()).collect();
-        prop_assert_eq!(lengths, LENGTHS.map(|length| vec![length; per_length]).concat());
+        prop_assert_eq!(lengths, GAME_LENGTHS.map(|length| vec![length; per_length]).concat());
         let families: HashSet<_> = picks.iter().map(|pick| lexicon::family(pick.word.as_str())).collect();
         prop_assert_eq!(families.len(), picks.len());
         for column in picks.chunks(per_length) {

@@ -11,7 +11,7 @@ use super::Server;
 use super::tools::{input, output};
 use crate::base::error::Result;
 use crate::base::request::MAX_LISTED_WORDS;
-use crate::base::word::{LENGTHS, Word};
+use crate::base::word::{GAME_LENGTHS, Word};
 use crate::lexicon::difficulty::difficulty;
 use crate::lists::{Change, SavedList, Skipped, Store, Summary};
 
@@ -141,7 +141,7 @@ struct Outcome {
 fn list(store: &Store, _: Nothing) -> Result<Lists> {
     let listed = |Summary { name, counts, playable, problem }| Listed {
         name,
-        counts: LENGTHS.iter().map(usize::to_string).zip(counts).collect(),
+        counts: GAME_LENGTHS.iter().map(usize::to_string).zip(counts).collect(),
         playable,
         problem,
     };

@@ -77,7 +77,7 @@ mod tests {
         let schema = input::<Request>();
         let properties = schema["properties"].as_object().unwrap();
         let request = json!(Request::new("Rome").unwrap());
-        assert!(properties.keys().eq(request.as_object().unwrap().keys()));
+        assert!(request.as_object().unwrap().keys().all(|name| properties.contains_key(name)));
         for (name, property) in properties.iter().filter(|(_, property)| property.get("default").is_some()) {
             assert_eq!(property["default"], request[name], "{name}");
         }

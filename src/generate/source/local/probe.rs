@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::{Primer, prompts, ridge};
 use crate::base::error::Result;
 use crate::base::topic::Topic;
-use crate::base::word::LENGTHS;
+use crate::base::word::GAME_LENGTHS;
 use crate::generate::source::cache::{read_sealed_floats, write_sealed};
 use crate::generate::source::ranker::{Ranker, best};
 use crate::lexicon;
@@ -99,7 +99,7 @@ impl Probe {
         let ranking = best(scores, scores.len());
         let (shown, rest) = ranking.split_at(SHOWN);
         let of_length = |length| rest.iter().copied().filter(move |&row| lexicon::entries()[row].word.len() == length);
-        let mut probed: Vec<usize> = LENGTHS.into_iter().flat_map(|n| of_length(n).take(per_length)).collect();
+        let mut probed: Vec<usize> = GAME_LENGTHS.into_iter().flat_map(|n| of_length(n).take(per_length)).collect();
         // Words that begin alike then share their first positions.
         probed.sort_by_cached_key(|&row| spelled(row));
         let [shown_words, words] = [shown, &probed].map(|rows| rows.iter().copied().map(spelled).collect::<Vec<_>>());

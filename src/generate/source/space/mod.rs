@@ -15,7 +15,7 @@ use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::progress::{Observer, Stage};
 use crate::base::topic::Topic;
-use crate::base::word::{LENGTHS, Word};
+use crate::base::word::{GAME_LENGTHS, Word};
 
 const MAX_TRIES: u64 = 3;
 /// The time for all tries together. It leaves a server's 45 s call room to fall back to the dictionary.
@@ -134,7 +134,7 @@ impl Conversation<'_> {
     /// Each length that is short, with how many words it lacks.
     fn missing(&self, words: &[Word]) -> Vec<(usize, usize)> {
         let have = |length| words.iter().filter(|word| word.len() == length && (self.usable)(**word)).count();
-        let lacks = LENGTHS.map(|length| (length, self.per_length.saturating_sub(have(length))));
+        let lacks = GAME_LENGTHS.map(|length| (length, self.per_length.saturating_sub(have(length))));
         lacks.into_iter().filter(|&(_, count)| count > 0).collect()
     }
 }

@@ -3,7 +3,7 @@
 import * as api from "./api.js";
 import { $, count, element, reporting, sentence } from "./dom.js";
 
-const LENGTHS = { 4: "Four letters", 5: "Five letters", 6: "Six letters" };
+const GAME_LENGTHS = { 4: "Four letters", 5: "Five letters", 6: "Six letters" };
 /** How long a download has to start before its data is freed. */
 const DOWNLOAD_MS = 60_000;
 
@@ -27,7 +27,7 @@ function levelOf(difficulty) {
 export function draw(view, list, action) {
   const buttons = () => [...view.querySelectorAll(".board button")];
   const place = buttons().indexOf(document.activeElement);
-  const columns = Object.entries(LENGTHS).map(([length, title]) => {
+  const columns = Object.entries(GAME_LENGTHS).map(([length, title]) => {
     const words = list.words.filter((word) => word.length === Number(length));
     const heading = element("h2", {}, title, " ", element("span", {}, count(words.length, "word")));
     const rows = element("ul", {}, ...words.map((word) => row(word, list, action)));

@@ -1,0 +1,1 @@
+//! Swaps, hand edits, the report and tables of topics.

@@ -1,0 +1,1 @@
+//! Meanings, UK spelling and things to hand out.

@@ -1,0 +1,1 @@
+//! Damaged weights, and the default chain around them.

@@ -1,0 +1,1 @@
+//! Word and topic files as people keep them.

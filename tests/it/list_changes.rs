@@ -1,0 +1,1 @@
+//! Filler, titles, rename, delete, replace and undo.

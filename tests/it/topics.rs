@@ -1,0 +1,1 @@
+//! Topics that need care, or that may be misunderstood.
