@@ -23,12 +23,17 @@ MIN_ZIPF = {"n": (1.3, 1.5), "u": (1.3, 2.0)}
 THREE_LETTER_ZIPF = 3.0
 COMMONER_BY = 1.5
 """A word is taken for a misspelling only of one whose Zipf frequency is this much higher."""
+RARE_ZIPF = 2.0
+EVERYDAY_ZIPF = 4.5
+GLUED_ZIPF = 6.0
+"""Two words as common as this are often typed with no space between: OFTHE."""
+PEOPLES = re.compile(r".{4,}(ian|can|ite|ist|lander)s")
 NOISE = re.compile(r"[^aeiouy]+|[aeiou]+|.*(.)\1\1.*|m{0,3}(cm|cd|d?c{0,3})(xc|xl|l?x{0,3})(ix|iv|v?i{0,3})")
 """No vowel, no consonant, a drawn-out letter, or a Roman numeral."""
 SOUNDS = (("ph", "f"), ("ck|c(?![eihy])|q", "k"), ("c(?=[eiy])|z", "s"), ("(?<=.)y", "i"), (r"(.)\1", r"\1"))
 RESPELLINGS = (
     *(("our", "or"), ("re(s?)$", r"er\1"), ("red$", "ered"), ("ring$", "ering"), ("(?<=[tb])re", "er")),
-    *(("is(?=[eai])", "iz"), ("ys(?=[eai])", "yz"), ("enc(?=e)", "ens"), ("ae", "e"), ("oe", "e"), ("ogue", "og")),
+    *(("is(?=[eai])", "iz"), ("ys(?=[eai])", "yz"), ("enc(?=e)", "ens"), ("[ao]e(?=.)", "e"), ("ogue", "og")),
     *(("ll", "l"), ("(?<!l)l(?!l)", "ll"), ("sulph", "sulf"), ("oul", "ol"), ("grey", "gray"), ("plough", "plow")),
     *(("scep", "skep"), ("oeuvr(?:e(?=s?$))?", "euver"), ("dgement", "dgment"), ("gramme", "gram")),
 )
@@ -76,13 +81,11 @@ def sound(word: str) -> str:
 
 
 def slips(word: str) -> Iterator[str]:
-    """Give the words that this could be a slip of the pen for. Short names lie close together, so they get few."""
-    yield from (word + "g",) * word.endswith("in")
+    """Give the words that this could be a slip of the pen for: two letters swapped, or one added, lost or misheard."""
     for at in range(1, len(word)):
         start, rest = word[:at], word[at + 1 :]
-        if len(word) > SHORT or word[at : at + 2] in ("ie", "ei"):
-            yield start + rest[:1] + word[at] + rest[1:]
-        if len(word) > SHORT and rest:
+        if rest:
+            yield start + rest[0] + word[at] + rest[1:]
             yield start + rest
             yield from (start + letter + word[at:] for letter in "abcdefghilmnoprstuy")
             yield from (start + vowel + rest for vowel in "aeiou" if word[at] in "aeiou")
@@ -119,6 +122,8 @@ class Table:
         self.sure = up_to(SURE_LEVEL, listed(AMERICAN, "words"))
         self.british = listed(BRITISH, "words|upper").keys() - up_to(WORD_LEVEL, listed(AMERICAN, "words|upper"))
         self.abbreviations = up_to(WORD_LEVEL, listed(AMERICAN, "abbreviations"))
+        self.everyday = {word for word in self.common if zipf(word) >= EVERYDAY_ZIPF}
+        self.cut_off = {word[:-lost] for word in self.everyday for lost in (1, 2, 3)}
         self.sounds: dict[str, float] = {}
         for word in self.sure | up_to(COMMON_LEVEL, self.name_levels):
             if frequency := zipf(word):
@@ -148,11 +153,13 @@ class Table:
             return self._inflected_word(word)
         if kind == "n":
             bases = stems(word) if word.endswith("s") else []
+            if PEOPLES.fullmatch(word) and word[:-1] in self.names:
+                return True
             if word in self.forms.wordnet.senses or word.endswith(("us", "is")):
                 return word in self.common and not self.common.isdisjoint(bases)
             return any(zipf(base) > zipf(word) and (base in self.names or base in self.words) for base in bases)
         if word.endswith("s"):
-            margin = 1 if word.endswith(("us", "is", "os")) else 0
+            margin = 1 if word.endswith(("us", "is", "os")) else -0.7 * (len(word) > SHORT)
             return any(base in self.sure or zipf(base) >= zipf(word) + margin for base in stems(word))
         bases = [*stems(word), *before(word, "est"), *(word[:-1],) * word.endswith("z")]
         return any(len(base) > 3 and zipf(base) > zipf(word) or base in self.common for base in bases)
@@ -180,8 +187,17 @@ class Table:
         least = zipf(word) + COMMONER_BY
         if len(word) > 4 and self.sounds.get(sound(word), 0) >= least:
             return True
-        if any(other in self.sure and zipf(other) >= least for other in slips(word)):
+        meant = [word.replace("ie", "ei"), word.replace("ei", "ie"), re.sub("in$", "ing", word)]
+        if len(word) > SHORT:
+            meant += slips(word)
+        if any(other in self.sure and zipf(other) >= least for other in meant):
             return True
+        # Short names lie close to words, so only a rare one is suspected, and only beside an everyday word.
+        if 4 < len(word) <= SHORT and zipf(word) < RARE_ZIPF:
+            halves = ((word[:at], word[at:]) for at in range(2, len(word) - 1))
+            if word in self.cut_off or any(min(map(zipf, pair)) >= GLUED_ZIPF for pair in halves):
+                return True
+            return not self.everyday.isdisjoint(slips(word))
         return len(word) > SHORT and not self.sure.isdisjoint(americanized(word))
 
     def admits(self, word: str, kind: str) -> bool:
@@ -214,6 +230,21 @@ def attested(british: Iterable[str]) -> dict[str, str]:
     return {word: kinds[word] for word in sorted(kinds.keys() - lexicon) if word not in unsafe}
 
 
+def spellings() -> dict[str, str]:
+    """Give the British spelling of each word that the British never spell the American way, in any sense."""
+    american = up_to(SURE_LEVEL, listed("american", "words")) - listed("english|british", "words").keys()
+    british = listed("british", "words")
+    pairs: dict[str, str] = {}
+    for word in sorted(up_to(SURE_LEVEL, british), key=lambda word: (british[word], -zipf(word), word)):
+        if word.isalpha():
+            for other in sorted(americanized(word) & american):
+                if british[word] <= COMMON_LEVEL or zipf(other):
+                    pairs.setdefault(other, word)
+    pairs |= dict(item.split("=") for item in labelled("labels/spellings.txt"))
+    unsafe = Unsafe()
+    return {word: pairs[word] for word in sorted(pairs) if pairs[word] and word not in unsafe}
+
+
 def write(name: str, header: str, rows: Iterable[Iterable[str]]) -> None:
     """Write a table."""
     lines = [header.split(), *rows]
@@ -222,7 +253,9 @@ def write(name: str, header: str, rows: Iterable[Iterable[str]]) -> None:
 
 def main() -> None:
     """Rebuild both tables."""
-    kinds = attested([])
+    pairs = spellings()
+    write("spellings.tsv", "us uk", ((us.upper(), uk.upper()) for us, uk in pairs.items()))
+    kinds = attested(pairs.values())
     write("attested.tsv", "word kind zipf", ((word.upper(), kind, f"{zipf(word):.1f}") for word, kind in kinds.items()))
 
 
