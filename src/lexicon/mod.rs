@@ -52,9 +52,9 @@ pub(crate) fn contains(text: &str) -> bool {
     Word::playable(text).and_then(index_of).is_some()
 }
 
-/// A short hash of all the embedded word data. It is kept in a file, since hashing megabytes would slow every start.
+/// A short hash of all the embedded word data and ranking weights, made by `build.rs`.
 pub(crate) fn version() -> &'static str {
-    include_str!("../../words/lexicon/VERSION").trim_ascii_end()
+    env!("WRDLER_LEXICON_VERSION")
 }
 
 #[cfg(test)]

@@ -1,8 +1,4 @@
-use std::collections::{BTreeSet, HashSet};
-use std::fs;
-use std::path::Path;
-
-use sha2::{Digest, Sha256};
+use std::collections::HashSet;
 
 use super::*;
 use crate::base::request::Audience;
@@ -94,18 +90,4 @@ fn the_general_list_is_easy_safe_and_playable() {
             .all(|word| contains(word) && kids.allows(word) && crate::lexicon::difficulty::difficulty(word) < 0.3)
     );
     assert!(GAME_LENGTHS.iter().all(|&length| words.iter().filter(|word| word.len() == length).count() >= 25));
-}
-
-#[test]
-fn the_version_is_the_hash_of_the_data() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("words/lexicon");
-    let mut hash = Sha256::new();
-    for (folder, extension) in [(folder.clone(), "tsv"), (folder.clone(), "bin"), (folder.join("safety"), "txt")] {
-        let paths: BTreeSet<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-        for path in paths.iter().filter(|path| path.extension().is_some_and(|found| found == extension)) {
-            hash.update(fs::read(path).unwrap());
-        }
-    }
-    let expected: String = hash.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect();
-    assert_eq!(version(), expected, "the data changed: run tools/lexicon/rebuild, or write this hash to VERSION");
 }
