@@ -1,6 +1,6 @@
-//! Facts about English words of any length, searched in place so that nothing is parsed at start-up.
+//! Facts about English words of any length.
 
-use std::cmp::Ordering;
+use super::sorted::rows_of;
 
 /// A header, then one row a word in alphabetical order. Regular inflections have no row unless they are ambiguous.
 const TABLE: &str = include_str!("../../words/lexicon/english.tsv");
@@ -41,17 +41,7 @@ impl Facts {
 
 /// The row of an uppercase word.
 pub(crate) fn facts(word: &str) -> Option<Facts> {
-    let (_header, mut rows) = TABLE.split_once('\n')?;
-    while !rows.is_empty() {
-        let start = rows[..rows.len() / 2].rfind('\n').map_or(0, |newline| newline + 1);
-        let (row, later) = rows[start..].split_once('\n')?;
-        match row.bytes().take_while(|&byte| byte != b'\t').cmp(word.bytes()) {
-            Ordering::Less => rows = later,
-            Ordering::Equal => return Some(Facts(row)),
-            Ordering::Greater => rows = &rows[..start],
-        }
-    }
-    None
+    rows_of(TABLE, word).next().map(Facts)
 }
 
 #[cfg(test)]

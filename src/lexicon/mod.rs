@@ -3,10 +3,14 @@
 //! The data is in `words/lexicon`, whose README says where it comes from and how to rebuild it.
 
 pub(crate) mod check;
+pub(crate) mod clues;
 pub(crate) mod difficulty;
 mod english;
 mod forms;
+pub(crate) mod glossary;
 pub(crate) mod safety;
+mod sorted;
+pub(crate) mod spelling;
 pub(crate) mod vectors;
 
 use std::sync::LazyLock;
