@@ -1,4 +1,4 @@
-//! One decoder for Llama and Phi-3 that runs a whole tree of continuations in a single pass.
+//! One decoder for Llama, SmolLM3 and Phi-3 that runs a whole tree of continuations in a single pass.
 //!
 //! The stock models in candle-transformers take one sequence and return its last position. Scoring words needs many
 //! short branches off one prompt, and a prediction at each of them.
@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::kernel::Kernel;
 use super::math::{add_scaled, dot, log_softmax, rms_norm, softmax, swiglu};
 use super::matrix::Matrix;
 use super::prepared::Prepared;
@@ -37,6 +38,7 @@ struct Layer {
 
 pub(crate) struct Decoder {
     shape: Shape,
+    kernel: Kernel,
     embedding: Matrix,
     layers: Vec<Layer>,
     final_norm: Vec<f32>,
@@ -44,7 +46,7 @@ pub(crate) struct Decoder {
 }
 
 impl Decoder {
-    pub(super) fn new(file: &Prepared) -> Self {
+    pub(super) fn new(file: &Prepared, kernel: Kernel) -> Self {
         let layer = |index| {
             let matrix = |role| file.matrix(Part::Layer(index, role));
             Layer {
@@ -61,6 +63,7 @@ impl Decoder {
         };
         Self {
             shape: file.shape.clone(),
+            kernel,
             embedding: file.matrix(Part::Embedding),
             layers: (0..file.shape.layers).map(layer).collect(),
             final_norm: file.norm(Part::FinalNorm),
@@ -207,16 +210,16 @@ impl Tree<'_> {
         if nodes.is_empty() {
             return Ok(Vec::new());
         }
-        let Decoder { shape, final_norm, head, .. } = self.decoder;
+        let Decoder { shape, kernel, final_norm, head, .. } = self.decoder;
         let hidden: Vec<f32> = nodes.iter().flat_map(|node| &self.memory.states[node.0].hidden).copied().collect();
-        let logits = head.apply(&rms_norm(&hidden, final_norm, shape.norm_epsilon))?;
+        let logits = head.apply(&kernel.quantize(shape.hidden, &rms_norm(&hidden, final_norm, shape.norm_epsilon)));
         let mut predictions: Vec<_> = logits.chunks(shape.vocabulary).map(<[f32]>::to_vec).collect();
         predictions.par_iter_mut().for_each(|prediction| log_softmax(prediction));
         Ok(predictions)
     }
 
     fn pass(&mut self) -> Result<()> {
-        let Decoder { shape, embedding, .. } = self.decoder;
+        let Decoder { shape, kernel, embedding, .. } = self.decoder;
         let Memory { links, states } = &mut self.memory;
         let first = states.len();
         let nodes = first..links.len().min(first + MAX_PASS);
@@ -231,27 +234,32 @@ impl Tree<'_> {
         let mut fresh = vec![State::default(); nodes.len()];
 
         for (index, layer) in self.layers.iter().enumerate() {
-            let input = rms_norm(&hidden, &layer.attention_norm, shape.norm_epsilon);
-            let (mut keys, values) = (layer.key.apply(&input)?, layer.value.apply(&input)?);
+            let input = kernel.quantize(shape.hidden, &rms_norm(&hidden, &layer.attention_norm, shape.norm_epsilon));
+            let rotates = !shape.unrotated.contains(&index);
+            let (mut keys, values) = (layer.key.apply(&input), layer.value.apply(&input));
             let pairs = keys.chunks_mut(shape.kv_width()).zip(values.chunks(shape.kv_width()));
             for ((state, (key, value)), rotation) in fresh.iter_mut().zip(pairs).zip(&rotations) {
-                rotate(key, rotation);
+                if rotates {
+                    rotate(key, rotation);
+                }
                 state.keys_values.push([key, value].concat());
             }
-            let mut mixed = layer.query.apply(&input)?;
+            let mut mixed = layer.query.apply(&input);
             mixed.par_chunks_mut(shape.hidden).enumerate().for_each(|(position, query)| {
-                rotate(query, &rotations[position]);
+                if rotates {
+                    rotate(query, &rotations[position]);
+                }
                 let state = |node: usize| node.checked_sub(first).map_or_else(|| &*states[node], |index| &fresh[index]);
                 let seen: Vec<_> = lineages[position].iter().map(|&node| &state(node).keys_values[index][..]).collect();
                 attend(shape, query, &seen);
             });
-            add_scaled(&mut hidden, &layer.output.apply(&mixed)?, 1.0);
+            add_scaled(&mut hidden, &layer.output.apply(&kernel.quantize(shape.hidden, &mixed)), 1.0);
 
-            let input = rms_norm(&hidden, &layer.feed_forward_norm, shape.norm_epsilon);
-            let (mut gate, up) = (layer.gate.apply(&input)?, layer.up.apply(&input)?);
+            let input = kernel.quantize(shape.hidden, &rms_norm(&hidden, &layer.feed_forward_norm, shape.norm_epsilon));
+            let (mut gate, up) = (layer.gate.apply(&input), layer.up.apply(&input));
             let width = shape.feed_forward;
             gate.par_chunks_mut(width).zip(up.par_chunks(width)).for_each(|(gate, up)| swiglu(gate, up));
-            add_scaled(&mut hidden, &layer.down.apply(&gate)?, 1.0);
+            add_scaled(&mut hidden, &layer.down.apply(&kernel.quantize(width, &gate)), 1.0);
         }
         for (state, hidden) in fresh.into_iter().zip(hidden.chunks(shape.hidden)) {
             states.push(Arc::new(State { hidden: hidden.to_vec(), ..state }));

@@ -1,9 +1,8 @@
 //! Language models: reading, quantizing and running them. This is the only code that knows candle.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod checkpoint;
 mod decoder;
+mod kernel;
 #[cfg(feature = "lab")]
 pub(crate) mod lab;
 mod math;
@@ -23,6 +22,7 @@ use memmap2::Mmap;
 use tokenizers::Tokenizer;
 
 pub(crate) use self::decoder::{Decoder, Memory, Node, Token, Tree};
+pub(crate) use self::kernel::Kernel;
 pub(crate) use self::math::{add_scaled, dot};
 pub(crate) use self::prepare::prepare;
 use self::prepared::Prepared;
@@ -57,7 +57,7 @@ impl Model {
         let file = Prepared::open(prepared)?;
         let tokenizer = Tokenizer::from_bytes(file.tokenizer_json()).map_err(vocabulary::failed)?;
         let vocabulary = Vocabulary::new(tokenizer, file.template.clone(), file.shape.vocabulary)?;
-        Ok(Self { decoder: Decoder::new(&file), vocabulary })
+        Ok(Self { decoder: Decoder::new(&file, Kernel::chosen()?), vocabulary })
     }
 }
 

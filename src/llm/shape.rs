@@ -1,4 +1,4 @@
-//! A model's dimensions and tensors. Llama and Phi-3 differ only in how they store these.
+//! A model's dimensions and tensors.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,10 +7,14 @@ use crate::base::error::{Error, Result};
 /// No dimension of a real model comes near this. It keeps a damaged header from overflowing sizes.
 const MAX_DIMENSION: usize = 1 << 20;
 const MAX_LAYERS: usize = 512;
+/// SmolLM3 skips the rotary embedding in one of this many layers. A GGUF does not say so, and a config need not.
+pub(super) const UNROTATED_INTERVAL: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Architecture {
     Llama,
+    /// Llama, with some layers that skip the rotary embedding.
+    SmolLm3,
     /// Stores q, k and v as one tensor, and gate and up as another.
     Phi3,
 }
@@ -19,8 +23,9 @@ impl Architecture {
     pub(super) fn named(name: &str) -> Result<Self> {
         match name {
             "llama" => Ok(Self::Llama),
+            "smollm3" => Ok(Self::SmolLm3),
             "phi3" => Ok(Self::Phi3),
-            _ => Err(unsupported(format!("the architecture {name:?} (llama and phi3 are supported)"))),
+            _ => Err(unsupported(format!("the architecture {name:?} (llama, smollm3 and phi3 are supported)"))),
         }
     }
 }
@@ -40,6 +45,9 @@ pub(super) struct Shape {
     pub norm_epsilon: f32,
     /// Radians per position for each rotary pair, with any rope scaling applied.
     pub frequencies: Vec<f32>,
+    /// The layers that skip the rotary embedding.
+    #[serde(default)]
+    pub unrotated: Vec<usize>,
     /// Whether the embedding doubles as the output head.
     pub tied: bool,
 }
@@ -73,6 +81,11 @@ impl Shape {
         let size = self.head_size();
         self.frequencies = (0..size / 2).map(|pair| 1.0 / theta.powf(2.0 * pair as f32 / size as f32)).collect();
         Ok(self)
+    }
+
+    /// The last of every `interval` layers.
+    pub(super) fn every(&self, interval: usize) -> Vec<usize> {
+        (0..self.layers).filter(|layer| (layer + 1).is_multiple_of(interval)).collect()
     }
 
     /// Every tensor, in the order that a prepared file holds them.

@@ -18,7 +18,13 @@ const KNOWN_TEMPLATES: [(&str, &str); 4] = [
     ("[INST]", "<s>[INST] {user}[/INST]"),
 ];
 
+/// ChatML for a model that would otherwise reason before it answers.
+const WITHOUT_THINKING: &str = "<|im_start|>user\n{user}<|im_end|>\n<|im_start|>assistant\n<think>\n\n</think>\n";
+
 pub(super) fn infer_template(tokenizer: &Tokenizer) -> Result<&'static str> {
+    if ["<|im_start|>", "<think>"].iter().all(|marker| tokenizer.token_to_id(marker).is_some()) {
+        return Ok(WITHOUT_THINKING);
+    }
     let known = KNOWN_TEMPLATES.iter().find(|(marker, _)| tokenizer.token_to_id(marker).is_some());
     known.map(|&(_, template)| template).ok_or_else(|| {
         let remedy = "describe the model, with its template, in a models.toml that WRDLER_MODELS names";

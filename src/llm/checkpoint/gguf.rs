@@ -11,7 +11,7 @@ use tokenizers::{PreTokenizerWrapper, Tokenizer};
 use super::{Checkpoint, Format, Location, damaged};
 use crate::base::error::Result;
 use crate::llm::quant::decode;
-use crate::llm::shape::{Architecture, Shape, unsupported};
+use crate::llm::shape::{Architecture, Shape, UNROTATED_INTERVAL, unsupported};
 
 /// Real headers, tokenizer included, are under 10 MB. The parser trusts any length that fits in what it is shown,
 /// so showing it no more than this bounds what a damaged length can make it allocate.
@@ -56,10 +56,14 @@ pub(super) fn open(path: &Path) -> Result<Checkpoint> {
         kv_heads: optional("attention.head_count_kv").unwrap_or(heads),
         norm_epsilon: float("attention.layer_norm_rms_epsilon").unwrap_or(1e-5),
         frequencies: Vec::new(),
+        unrotated: Vec::new(),
         tied: !tensors.contains_key("output.weight"),
     }
     .with_rope(float("rope.freq_base").unwrap_or(DEFAULT_ROPE_THETA))?;
 
+    if architecture == Architecture::SmolLm3 {
+        shape.unrotated = shape.every(UNROTATED_INTERVAL);
+    }
     if optional("expert_count").is_some_and(|count| count > 1) {
         return Err(unsupported("a mixture of experts"));
     }

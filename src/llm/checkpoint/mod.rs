@@ -67,7 +67,7 @@ impl Checkpoint {
         let row_bytes = width / location.dtype.block_size() * location.dtype.type_size();
         let mut bytes = location.read(first_row * row_bytes, rows * row_bytes)?;
         // llama.cpp's converter reorders Llama's q and k rows so that each rotary pair is adjacent.
-        let converted = self.format == Format::Gguf && self.architecture == Architecture::Llama;
+        let converted = self.format == Format::Gguf && self.architecture != Architecture::Phi3;
         if converted && matches!(part, Part::Layer(_, Role::Query | Role::Key)) {
             let heads = bytes.chunks(self.shape.head_size() * row_bytes);
             let rows = heads.flat_map(|head| [0, 1].map(|half| head.chunks(row_bytes).skip(half).step_by(2))).flatten();

@@ -8,11 +8,12 @@ use candle_core::DType;
 use candle_core::quantized::GgmlDType;
 use candle_core::safetensors::SliceSafetensors;
 use candle_transformers::models::llama::{Llama3RopeConfig, LlamaConfig};
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Checkpoint, Format, Location, damaged};
 use crate::base::error::Result;
-use crate::llm::shape::{Architecture, Shape, unsupported};
+use crate::llm::shape::{Architecture, Shape, UNROTATED_INTERVAL, unsupported};
 
 const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
@@ -63,9 +64,9 @@ pub(in crate::llm) fn read_config(path: &Path) -> Result<(Architecture, Shape)> 
         return Err(unsupported("safetensors that are already quantized; use the original weights or a GGUF"));
     }
 
-    // Phi-3's config has the same keys as Llama's.
+    // The other architectures' configs have all of Llama's keys.
     let head_size = json["head_dim"].as_u64();
-    let config: LlamaConfig = serde_json::from_value(json).map_err(|cause| damaged(path, cause))?;
+    let config = LlamaConfig::deserialize(&json).map_err(|cause| damaged(path, cause))?;
     let mut shape = Shape {
         vocabulary: config.vocab_size,
         hidden: config.hidden_size,
@@ -75,11 +76,20 @@ pub(in crate::llm) fn read_config(path: &Path) -> Result<(Architecture, Shape)> 
         kv_heads: config.num_key_value_heads(),
         norm_epsilon: config.rms_norm_eps as f32,
         frequencies: Vec::new(),
+        unrotated: Vec::new(),
         tied: config.tie_word_embeddings.unwrap_or(false),
     }
     .with_rope(config.rope_theta)?;
     if head_size.is_some_and(|size| size != shape.head_size() as u64) {
         return Err(unsupported("a head_dim other than hidden_size / num_attention_heads"));
+    }
+    if architecture == Architecture::SmolLm3 {
+        let interval = json["no_rope_layer_interval"].as_u64().map_or(UNROTATED_INTERVAL, |interval| interval as usize);
+        shape.unrotated = match json["no_rope_layers"].as_array() {
+            // Despite the key's name, a 1 is a layer that rotates.
+            Some(flags) => (0..flags.len()).filter(|&layer| flags[layer] == 0).collect(),
+            None => shape.every(interval),
+        };
     }
     if let Some(scaling) = &config.rope_scaling {
         shape.frequencies.iter_mut().for_each(|frequency| *frequency = scaled(*frequency, scaling));

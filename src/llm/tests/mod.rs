@@ -11,7 +11,7 @@ use tokenizers::models::bpe::BPE;
 
 use super::checkpoint::Checkpoint;
 use super::prepared::Prepared;
-use super::{Decoder, Token, Weights, prepare};
+use super::{Decoder, Kernel, Token, Weights, prepare};
 use crate::base::error::Result;
 
 const TOKENS: [Token; 12] = [1, 17, 42, 5, 88, 3, 61, 29, 74, 11, 50, 95];
@@ -24,7 +24,7 @@ fn prepare_unchecked(weights: &Weights, tokenizer: &Tokenizer, template: &str, p
 fn decoder_of(weights: &Weights, dir: &Path) -> Result<Decoder> {
     let path = tempfile::NamedTempFile::new_in(dir).unwrap().keep().unwrap().1;
     prepare_unchecked(weights, &Tokenizer::new(BPE::default()), "{user}", &path)?;
-    Ok(Decoder::new(&Prepared::open(&path)?))
+    Ok(Decoder::new(&Prepared::open(&path)?, Kernel::chosen()?))
 }
 
 fn predict_after(decoder: &Decoder, tokens: &[Token]) -> Vec<f32> {

@@ -16,7 +16,7 @@ use super::writer::{Published, noise, official_type};
 use super::{TOKENS, decoder_of, predict_after, relative_error};
 use crate::llm::matrix::Matrix;
 use crate::llm::quant::{Quant, decode};
-use crate::llm::{Node, Token, Weights};
+use crate::llm::{Kernel, Node, Token, Weights};
 
 /// Quantization alone stays under this. The rope test shows that a real mistake is several times larger.
 const TOLERANCE: f32 = 0.06;
@@ -104,6 +104,22 @@ fn a_llama_gguf_matches_candles() {
 }
 
 #[test]
+fn smollm3_is_llama_without_the_rotation_in_every_fourth_layer() {
+    let (llama, dir) = (Published::with_layers(256, 2, 4), tempdir().unwrap());
+    let predict = |weights: Weights| predict_after(&decoder_of(&weights, dir.path()).unwrap(), &TOKENS);
+    let mut model = llama.clone();
+    model.config["model_type"] = "smollm3".into();
+    let (rotated, implied) =
+        (predict(llama.write_safetensors(dir.path(), 1)), predict(model.write_safetensors(dir.path(), 1)));
+    assert_ne!(implied, rotated);
+    assert_eq!(predict(model.write_gguf(&dir.path().join("m.gguf"), |_| GgmlDType::F32)), implied);
+    for (flags, expected) in [([1, 1, 1, 0], implied), ([1, 1, 1, 1], rotated)] {
+        model.config["no_rope_layers"] = json!(flags);
+        assert_eq!(predict(model.write_safetensors(dir.path(), 1)), expected);
+    }
+}
+
+#[test]
 fn a_tree_in_one_batch_predicts_what_its_paths_do_a_token_at_a_time() {
     let dir = tempdir().unwrap();
     let decoder = decoder_of(&Published::random(256, 2).write_safetensors(dir.path(), 1), dir.path()).unwrap();
@@ -126,9 +142,7 @@ fn a_tree_in_one_batch_predicts_what_its_paths_do_a_token_at_a_time() {
             tree.run().unwrap();
         }
         let single = tree.predict(&[last.unwrap()]).unwrap().remove(0);
-        assert!(relative_error(&batched, &single) < 0.02);
-        #[cfg(target_arch = "x86_64")]
-        assert!(crate::llm::avx2::Avx2::detect().is_none() || batched == single);
+        assert_eq!(batched, single);
     }
 }
 
@@ -161,7 +175,7 @@ fn a_state_read_midway_depends_on_its_own_path_and_the_early_layers_alone() {
 }
 
 #[test]
-fn both_kernels_match_plain_arithmetic_for_any_shape() {
+fn every_kernel_matches_plain_arithmetic_for_any_shape() {
     let mut rng = ChaCha8Rng::seed_from_u64(2);
     for case in 0..24 {
         let quant = [Quant::Q4K, Quant::Q6K][case % 2];
@@ -182,7 +196,7 @@ fn both_kernels_match_plain_arithmetic_for_any_shape() {
         let mut map = memmap2::MmapMut::map_anon(bytes.len()).unwrap();
         map.copy_from_slice(&bytes);
         let matrix = Matrix::new(Arc::new(map.make_read_only().unwrap()), 0..bytes.len(), quant, width);
-        for actual in [matrix.apply(&input).unwrap(), matrix.apply_portably(&input).unwrap()] {
+        for actual in Kernel::available().iter().map(|kernel| matrix.apply(&kernel.quantize(width, &input))) {
             assert!(relative_error(&actual, &expected) < 0.01, "{quant:?} {rows}x{width}, {positions} positions");
         }
     }

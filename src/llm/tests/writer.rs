@@ -28,7 +28,11 @@ impl Published {
     /// A small random Llama. Each run of 32 weights spans the same 16 levels, which 4 bits hold exactly, so that
     /// quantization does not blur a comparison with full-precision models.
     pub fn random(hidden: usize, kv_heads: usize) -> Self {
-        let (vocabulary, feed_forward, heads, layers) = (96, 512, 4, 2);
+        Self::with_layers(hidden, kv_heads, 2)
+    }
+
+    pub fn with_layers(hidden: usize, kv_heads: usize, layers: usize) -> Self {
+        let (vocabulary, feed_forward, heads) = (96, 512, 4);
         let mut rng = ChaCha8Rng::seed_from_u64(7);
         let mut tensors = HashMap::new();
         let mut add = |name: String, shape: &[usize]| {

@@ -161,7 +161,7 @@ mod tests {
         assert_eq!(chain_of(&catalog), ["mine", "HuggingFaceTB/SmolLM2-135M-Instruct"]);
         assert_eq!(catalog.chain()[0].path, Some(Path::new("/mine").join("a.gguf")));
         assert_eq!(catalog.chain()[1].revision.as_deref(), Some("v2"));
-        assert_eq!(catalog.models().len(), 6);
+        assert_eq!(catalog.models().len(), 7);
     }
 
     #[test]

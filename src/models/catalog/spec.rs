@@ -9,7 +9,7 @@ use crate::base::error::quoted;
 pub(crate) const CONFIG: &str = "config.json";
 pub(crate) const TOKENIZER: &str = "tokenizer.json";
 const MB: u64 = 1_000_000;
-const ARCHITECTURES: [&str; 2] = ["llama", "phi3"];
+const ARCHITECTURES: [&str; 3] = ["llama", "phi3", "smollm3"];
 /// The longest name, and the longest part of a repository id or file path. The Hub's own limit for ids is 96.
 const MAX_NAME_BYTES: usize = 120;
 
@@ -32,7 +32,7 @@ pub(crate) struct ModelSpec {
     /// Chat template with one `{user}`, ending where the assistant's text starts, BOS included.
     /// None: infer it from the tokenizer's special tokens.
     pub template: Option<String>,
-    /// `llama` or `phi3`. None: whatever the files say.
+    /// `llama`, `phi3` or `smollm3`. None: whatever the files say.
     pub architecture: Option<String>,
     /// Whether the Hub serves it only to those who have accepted its licence.
     #[serde(default)]
