@@ -1,8 +1,14 @@
 //! Searches an embedded table in place, so that nothing is parsed at start-up.
 
+use std::str::Lines;
+
 /// The rows whose first cell is `key`. `table` is ASCII: a header, then tab-separated rows sorted by their first cell.
 pub(super) fn rows_of(table: &'static str, key: &str) -> impl Iterator<Item = &'static str> {
-    let first_cell = |row: &'static str| row.bytes().take_while(|&byte| byte != b'\t');
+    rows_from(table, key).take_while(move |row| first_cell(row).eq(key.bytes()))
+}
+
+/// The rows from the first whose first cell is not below `key`.
+pub(super) fn rows_from(table: &'static str, key: &str) -> Lines<'static> {
     let rows = table.split_once('\n').map_or("", |(_header, rows)| rows);
     // Both stay at the start of a row, and close in on the first one that is not below the key.
     let (mut low, mut high) = (0, rows.len());
@@ -15,7 +21,11 @@ pub(super) fn rows_of(table: &'static str, key: &str) -> impl Iterator<Item = &'
             high = start;
         }
     }
-    rows[low..].lines().take_while(move |row| first_cell(row).eq(key.bytes()))
+    rows[low..].lines()
+}
+
+fn first_cell(row: &str) -> impl Iterator<Item = u8> {
+    row.bytes().take_while(|&byte| byte != b'\t')
 }
 
 #[cfg(test)]

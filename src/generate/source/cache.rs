@@ -46,6 +46,8 @@ impl Entry {
             log_odds,
             origin: Origin::Model,
             is_name,
+            wrong: 0.0,
+            may_fill: false,
         }));
         Some(scores)
     }

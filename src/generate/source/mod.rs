@@ -55,8 +55,12 @@ pub(crate) struct Candidate {
     pub word: Word,
     /// The log-odds that the word is on topic.
     pub log_odds: f32,
+    /// The chance that it is unrelated or wrong, and not merely loose.
+    pub wrong: f32,
     pub origin: Origin,
     pub is_name: bool,
+    /// False for a word that nobody has vetted, which gets in on the model's evidence or not at all.
+    pub may_fill: bool,
 }
 
 impl Candidate {
@@ -79,6 +83,8 @@ impl Scores {
         let candidate = |(entry, log_odds): (&lexicon::Entry, _)| Candidate {
             word: entry.word,
             log_odds,
+            wrong: 0.0,
+            may_fill: true,
             origin,
             is_name: entry.is_name,
         };
@@ -90,7 +96,7 @@ impl Scores {
         let others = lexicon::entries().len()..self.candidates.len();
         let found = lexicon::index_of(word).or_else(|| others.into_iter().find(|&i| self.candidates[i].word == word));
         let index = found.unwrap_or_else(|| {
-            self.candidates.push(Candidate { word, log_odds: UNKNOWN, origin: Origin::Dictionary, is_name: false });
+            self.candidates.push(Candidate { word, log_odds: UNKNOWN, origin: Origin::Dictionary, is_name: false, wrong: 0.0, may_fill: true });
             self.candidates.len() - 1
         });
         &mut self.candidates[index]
@@ -103,7 +109,7 @@ impl Scores {
         for &word in words.iter().filter(|&&word| lexicon::index_of(word).is_none() && present.insert(word)) {
             let borrowed = vector_of(word).and_then(|vector| meaning::synonym(&vector));
             let log_odds = borrowed.map_or(UNKNOWN, |index| self.candidates[index].log_odds);
-            self.candidates.push(Candidate { word, log_odds, origin: Origin::Dictionary, is_name: false });
+            self.candidates.push(Candidate { word, log_odds, origin: Origin::Dictionary, is_name: false, wrong: 0.0, may_fill: true });
         }
     }
 
