@@ -109,7 +109,14 @@ fn each_level_is_harder_than_the_one_before() {
 
 #[test]
 fn a_name_from_outside_the_lexicon_obeys_proper_nouns() {
-    let name = Candidate { word: "ZORBO".parse().unwrap(), log_odds: 3.0, origin: Origin::Model, is_name: true };
+    let name = Candidate {
+        word: "ZORBO".parse().unwrap(),
+        log_odds: 3.0,
+        origin: Origin::Model,
+        is_name: true,
+        wrong: 0.0,
+        may_fill: false,
+    };
     for proper_nouns in [true, false] {
         let request = Request { proper_nouns, use_dictionary_filter: false, ..Request::new("Robots").unwrap() };
         let taken = HashSet::new();

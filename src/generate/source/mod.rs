@@ -96,7 +96,14 @@ impl Scores {
         let others = lexicon::entries().len()..self.candidates.len();
         let found = lexicon::index_of(word).or_else(|| others.into_iter().find(|&i| self.candidates[i].word == word));
         let index = found.unwrap_or_else(|| {
-            self.candidates.push(Candidate { word, log_odds: UNKNOWN, origin: Origin::Dictionary, is_name: false, wrong: 0.0, may_fill: true });
+            self.candidates.push(Candidate {
+                word,
+                log_odds: UNKNOWN,
+                origin: Origin::Dictionary,
+                is_name: false,
+                wrong: 0.0,
+                may_fill: true,
+            });
             self.candidates.len() - 1
         });
         &mut self.candidates[index]
@@ -109,7 +116,14 @@ impl Scores {
         for &word in words.iter().filter(|&&word| lexicon::index_of(word).is_none() && present.insert(word)) {
             let borrowed = vector_of(word).and_then(|vector| meaning::synonym(&vector));
             let log_odds = borrowed.map_or(UNKNOWN, |index| self.candidates[index].log_odds);
-            self.candidates.push(Candidate { word, log_odds, origin: Origin::Dictionary, is_name: false, wrong: 0.0, may_fill: true });
+            self.candidates.push(Candidate {
+                word,
+                log_odds,
+                origin: Origin::Dictionary,
+                is_name: false,
+                wrong: 0.0,
+                may_fill: true,
+            });
         }
     }
 

@@ -204,7 +204,8 @@ fn add_unlisted(scores: &mut Scores, entries: &[String], written: &[Word]) {
     for entry in entries {
         if let Some(word) = as_word(entry).filter(|&word| lexicon::index_of(word).is_none()) {
             let is_name = entry.starts_with(|c: char| c.is_ascii_uppercase());
-            *scores.candidate(word) = Candidate { word, log_odds: typical, origin: Origin::Model, is_name, wrong: 0.0, may_fill: false };
+            *scores.candidate(word) =
+                Candidate { word, log_odds: typical, origin: Origin::Model, is_name, wrong: 0.0, may_fill: false };
         }
     }
 }
