@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use axum::Json;
 use axum::body::Bytes;
 use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -23,8 +24,16 @@ use crate::server::service::Service;
 
 type Name = Result<Path<String>, PathRejection>;
 
+pub(super) fn router() -> Router<Service> {
+    Router::new()
+        .route("/api/export", post(export))
+        .route("/api/lists", get(index).post(save))
+        .route("/api/lists/{name}", get(show))
+        .route("/api/lists/{name}/words", post(add).delete(remove))
+}
+
 #[derive(Deserialize)]
-pub(super) struct Presentation {
+struct Presentation {
     format: Option<String>,
 }
 
@@ -57,11 +66,11 @@ fn within_limit<T>(words: Vec<T>) -> Result<Vec<T>> {
     Ok(words)
 }
 
-pub(super) async fn index(State(service): State<Service>) -> Result<Json<Value>, Failure> {
+async fn index(State(service): State<Service>) -> Result<Json<Value>, Failure> {
     Ok(Json(json!({"lists": service.with_store(Store::lists).await?})))
 }
 
-pub(super) async fn show(
+async fn show(
     State(service): State<Service>,
     name: Name,
     query: Result<Query<Presentation>, QueryRejection>,
@@ -82,18 +91,18 @@ pub(super) async fn show(
     Ok(Json(body).into_response())
 }
 
-pub(super) async fn add(State(service): State<Service>, name: Name, body: Bytes) -> Result<Json<Change>, Failure> {
+async fn add(State(service): State<Service>, name: Name, body: Bytes) -> Result<Json<Change>, Failure> {
     let (Path(name), words) = (name?, within_limit(parse_body::<Entries>(&body)?.words)?);
     Ok(Json(service.with_store(move |store| store.add(&name, &words)).await?))
 }
 
-pub(super) async fn remove(State(service): State<Service>, name: Name, body: Bytes) -> Result<Json<Change>, Failure> {
+async fn remove(State(service): State<Service>, name: Name, body: Bytes) -> Result<Json<Change>, Failure> {
     let (Path(name), words) = (name?, within_limit(parse_body::<Entries>(&body)?.words)?);
     Ok(Json(service.with_store(move |store| store.remove(&name, &words)).await?))
 }
 
 /// Saves the caller's words as a generation would have, so that the history shows where they came from.
-pub(super) async fn save(State(service): State<Service>, body: Bytes) -> Result<Json<Change>, Failure> {
+async fn save(State(service): State<Service>, body: Bytes) -> Result<Json<Change>, Failure> {
     let Reviewed { request, words, metadata } = parse_body(&body)?;
     let (request, mut words) = (Request::from_arguments(&request)?, within_limit(words)?);
     let mut seen = HashSet::new();
@@ -117,7 +126,7 @@ pub(super) async fn save(State(service): State<Service>, body: Bytes) -> Result<
 }
 
 /// Renders words that need not have been saved.
-pub(super) async fn export(body: Bytes) -> Result<Response, Failure> {
+async fn export(body: Bytes) -> Result<Response, Failure> {
     let Export { topic, format, words } = parse_body(&body)?;
     Ok(file(format.parse()?, &name_of(&Topic::new(&topic)?), &within_limit(words)?))
 }
