@@ -5,19 +5,21 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use crate::base::error::{Error, Result};
 
 /// How the files begin that people mistake for plain text, and what to call each.
-const DOCUMENTS: [(&[u8], &str); 6] = [
+const DOCUMENTS: [(&[u8], &str); 4] = [
     (b"PK\x03\x04", "a zip file, such as an Excel or Word document"),
-    (b"\xd0\xcf\x11\xe0", "an Excel or Word document"),
+    (b"\xd0\xcf\x11\xe0", "an older Excel or Word document, or one with a password"),
     (b"%PDF-", "a PDF"),
     (b"{\\rtf", "a rich text document"),
-    (b"\xff\xfe\0\0", "in UTF-32"),
-    (b"\0\0\xfe\xff", "in UTF-32"),
 ];
+
+/// Tells the detector to expect a Western encoding, which settles a file with only an accent or two.
+const REGION: &[u8] = b"uk";
+pub(crate) const STDIN: &str = "standard input";
 
 /// The file's text, with `\n` for every line ending and no byte-order mark. A missing file is `Error::NotFound`.
 pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<String> {
@@ -26,8 +28,7 @@ pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<String> {
 
 /// As `read`, for standard input.
 pub(crate) fn read_stdin(max_bytes: u64) -> Result<String> {
-    const LABEL: &str = "standard input";
-    decode(&read_at_most(std::io::stdin(), LABEL, max_bytes)?, LABEL)
+    decode(&read_at_most(std::io::stdin(), STDIN, max_bytes)?, STDIN)
 }
 
 pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
@@ -42,7 +43,7 @@ pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
 }
 
 /// Counts what it reads, because a pipe has no length to ask for.
-fn read_at_most(source: impl Read, label: impl Display, max_bytes: u64) -> Result<Vec<u8>> {
+pub(crate) fn read_at_most(source: impl Read, label: impl Display, max_bytes: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read = source.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes);
     if read.map_err(|cause| Error::Storage(format!("cannot read {label}: {cause}")))? as u64 > max_bytes {
@@ -51,40 +52,29 @@ fn read_at_most(source: impl Read, label: impl Display, max_bytes: u64) -> Resul
     Ok(bytes)
 }
 
-/// Decodes UTF-8, UTF-16 or Windows-1252. `label` names the file in an error.
+/// Decodes as a browser does: by the byte-order mark, or else as `chardetng` finds. `label` names the file in an error.
 pub(crate) fn decode(bytes: &[u8], label: impl Display) -> Result<String> {
     let refuse = |what: &str| Error::Invalid(format!("{label} is {what}; save it as plain text or CSV, in UTF-8"));
     if let Some((_, kind)) = DOCUMENTS.iter().find(|(start, _)| bytes.starts_with(start)) {
         return Err(refuse(kind));
     }
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked_encoding(bytes), 0));
-    let bytes = &bytes[mark..];
-    let text: String = if encoding == UTF_8 {
-        // Line by line, since one file can have been through two editors.
-        let decode_line =
-            |line| str::from_utf8(line).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(line).0, Into::into);
-        bytes.split_inclusive(|&byte| byte == b'\n' || byte == b'\r').map(decode_line).collect()
-    } else {
-        let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
-        text.ok_or_else(|| refuse("damaged UTF-16"))?.into_owned()
-    };
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, encoding, is_damaged) = detector.guess(Some(REGION), Utf8Detection::Allow).decode(bytes);
+    if is_damaged {
+        return Err(refuse(&format!("damaged {}", encoding.name())));
+    }
     if text.contains('\0') {
-        return Err(refuse("not text"));
+        return Err(refuse("not text, or is UTF-32, or UTF-16 with no byte-order mark"));
     }
     // Joining files leaves byte-order marks in the middle, and DOS tools end a file with Ctrl-Z.
-    let text = text.trim_end_matches('\x1a').replace('\u{feff}', "").replace("\r\r\n", "\n").replace("\r\n", "\n");
-    Ok(text.replace(['\r', '\x0b', '\x0c', '\u{85}', '\u{2028}', '\u{2029}'], "\n"))
-}
-
-/// Latin text in UTF-16 has a zero in every other byte.
-fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
-    let mostly_zero =
-        |offset| bytes.iter().skip(offset).step_by(2).filter(|&&byte| byte == 0).count() > bytes.len() / 4;
-    match (mostly_zero(0), mostly_zero(1)) {
-        (false, true) => UTF_16LE,
-        (true, false) => UTF_16BE,
-        _ => UTF_8,
+    let mut text = text.trim_end_matches('\x1a').replace('\u{feff}', "");
+    for ending in ["\r\r\n", "\r\n", "\r", "\x0b", "\x0c", "\u{85}", "\u{2028}", "\u{2029}"] {
+        if text.contains(ending) {
+            text = text.replace(ending, "\n");
+        }
     }
+    Ok(text)
 }
 
 #[cfg(test)]
@@ -100,21 +90,24 @@ mod tests {
             b"caf\xe9\rwave\r".to_vec(),
             utf16("\u{feff}café\r\nwave\r\n", u16::to_le_bytes),
             utf16("\u{feff}café\nwave\n", u16::to_be_bytes),
-            utf16("café\nwave\n", u16::to_le_bytes),
-            utf16("café\nwave\n", u16::to_be_bytes),
         ] {
             assert_eq!(decode(&bytes, "file").unwrap(), "café\nwave\n", "{bytes:?}");
         }
     }
 
     #[test]
-    fn a_file_in_two_encodings_keeps_both_parts() {
-        assert_eq!(decode(b"caf\xc3\xa9\ncaf\xe9\n", "file").unwrap(), "café\ncafé\n");
+    fn windows_1252_is_known_from_a_character_or_two() {
+        for text in
+            ["naïve", "Piñatas", "# sea – class 3", "It’s “blue”…", "£5", "Über", "Smørrebrød", "• wave", "São Paulo"]
+        {
+            assert_eq!(decode(&encoding_rs::WINDOWS_1252.encode(text).0, "file").unwrap(), text);
+        }
     }
 
     #[test]
     fn a_document_is_refused_by_its_kind() {
         assert!(decode(b"PK\x03\x04...", "file").unwrap_err().to_string().contains("Excel"));
+        assert!(decode(b"w\0a\0v\0e\0", "file").unwrap_err().to_string().contains("byte-order mark"));
         assert!(decode(b"\x7fELF\x02\x01\x01\0\0\0\0\0", "file").is_err());
     }
 

@@ -8,8 +8,7 @@ mod export;
 mod game;
 mod history;
 mod name;
-mod reader;
-pub(crate) mod rows;
+pub(crate) mod reader;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -25,6 +24,7 @@ pub(crate) use self::history::Record;
 pub(crate) use self::name::of as name_of;
 use self::reader::{Document, Place};
 use crate::base::error::{Error, Result, quoted};
+use crate::base::lengths::Lengths;
 use crate::base::request::Audience;
 use crate::base::text;
 use crate::base::topic::Topic;
@@ -259,6 +259,6 @@ fn is_path(name: &str) -> bool {
 
 /// The words of a file outside the folder, or of standard input for `-`.
 fn read_file(path: &Path) -> Result<(Vec<Word>, Vec<Skipped>)> {
-    let text = if path == "-" { text::read_stdin(MAX_FILE_BYTES) } else { text::read(path, MAX_FILE_BYTES) };
-    Ok(Document::parse(&text?, Place::Elsewhere, path.display())?.words())
+    let file = reader::WordFile::read(reader::Input::open(path)?, &reader::Column::Auto, Lengths::GAME)?;
+    Ok((file.words, file.skipped))
 }

@@ -152,7 +152,7 @@ fn the_general_list_is_built_in_and_playable() {
 fn bad_names_and_files_are_refused_and_change_nothing() {
     let sandbox = Sandbox::new();
     fs::write(sandbox.path().join("outside.txt"), "WAVE\n").unwrap();
-    fs::write(sandbox.path().join("huge.txt"), "WAVE\n".repeat(300_000)).unwrap();
+    fs::write(sandbox.path().join("huge.txt"), "WAVE\n".repeat(7_000_000)).unwrap();
     write(&sandbox, "pairs.txt", "wave,surf\ncoral,reef\n");
     for (args, cause) in [
         (&["show", "../outside.txt"][..], "is a path"),

@@ -1,130 +1,146 @@
-//! What one cell of a word list holds.
+//! What one cell, or one item of a typed list, holds.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::lists::rows;
+use super::{Kind, pattern};
 
-/// Headings of a column of words, besides those that end in "word" or "words".
-const WORD_HEADINGS: &str = "answer answers entry entries front lemma solution spelling spellings term terms vocab \
-                             vocabulary wordlist";
-/// Headings of other columns, and labels at the top of a worksheet.
-const OTHER_HEADINGS: &str = "author back category class clue clues comment comments count date definition definitions \
-                              description difficulty example frequency grade hint hints id length letters level \
-                              meaning name no note notes number points pos question rank score sentence source \
-                              subject tags teacher theme title topic total translation type unit week year";
-const PARTS_OF_SPEECH: &str = "noun verb adjective adverb adj adv n v";
-/// The longest heading, in words.
-const MAX_HEADING_WORDS: usize = 3;
+pub(super) const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
+/// Longer text is no word, topic or heading, so it is not worth tidying.
+const MAX_TIDIED_BYTES: usize = 2000;
+const PARTS_OF_SPEECH: &str =
+    "noun verb adjective adverb pronoun preposition conjunction interjection determiner adj adv prep n v";
+const SPREADSHEET_ERRORS: &str = "#N/A #REF! #VALUE! #DIV/0! #NAME? #NUM! #NULL! #SPILL! #CALC! #ERROR!";
 
-static WITH_CLUE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^([\p{L}*_]+(?: [\p{L}*_]+){0,2})(?:\s*([:=→–—])\s*|\s+-+\s+|\s+(?<bracket>[(\[]))")
-        .expect("a valid pattern")
+static MARKER: LazyLock<Regex> = LazyLock::new(|| {
+    let number = r"[(#]?[0-9]{1,7}(?:[.)]+\s*|\s+[-–—]\s+|[-:]\s+)|#[0-9]+\s+";
+    let letter = r"\(?[a-z][.)]\s+|\(?[A-Z]\)\s+";
+    let bullet = r"(?:[-*+>]\s+)?\[[ xX]?\]\s*|[*+>]\s+|[-–—•·◦‣⁃▪■□●○☐☑✓➢→\u{f0b7}]\s*";
+    pattern(&format!("^(?:{number}|{letter}|{bullet})"))
 });
+static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[([^\[\]]+)\]\([^()\s]*\)"));
+
+/// Whether the text is letters and nothing else, as nearly every line of a large file is.
+pub(super) fn is_plain(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphabetic())
+}
+
+/// Whether `word` is one of the space-separated `list`.
+pub(super) fn listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|entry| entry.eq_ignore_ascii_case(word))
+}
+
+/// What follows a list item's number or bullet, if it has one. `1984` and `2.5 kg` have none.
+pub(super) fn strip_marker(text: &str) -> Option<&str> {
+    if text.starts_with(char::is_alphabetic) && !text.get(1..).is_some_and(|rest| rest.starts_with(['.', ')'])) {
+        return None;
+    }
+    let (marker, item) = text.split_at(MARKER.find(text)?.end());
+    let splits_number = !marker.ends_with(char::is_whitespace) && item.starts_with(|c: char| c.is_ascii_digit());
+    (!item.is_empty() && !splits_number).then_some(item)
+}
+
+pub(super) fn unmarked(text: &str) -> &str {
+    strip_marker(text.trim()).unwrap_or(text.trim())
+}
+
+/// The text of Markdown's links, for the links.
+pub(super) fn unlinked(text: &str) -> Cow<'_, str> {
+    if text.contains("](") { LINK.replace_all(text, "$1") } else { text.into() }
+}
 
 /// The cell without its numbering, emphasis, quotes, closing punctuation and invisible characters.
-pub(super) fn tidy(cell: &str) -> String {
-    let visible: String =
-        cell.nfkc().filter(|c| !matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}')).collect();
-    let item = rows::strip_marker(visible.trim()).unwrap_or(visible.trim());
-    // A number with no full stop after it, unless it counts something, as in `25 words`.
-    let item = match item.split_once(' ') {
-        Some((number, rest)) if number.bytes().all(|byte| byte.is_ascii_digit()) && !is_word_heading(item) => rest,
-        _ => item,
-    };
+pub(super) fn tidy(cell: &str) -> Cow<'_, str> {
+    if is_plain(cell) || cell.len() > MAX_TIDIED_BYTES {
+        return cell.into();
+    }
+    let is_visible = |c: &char| !matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}');
+    let visible: String = unlinked(cell).nfkc().filter(is_visible).collect();
     let wrapping = |c: char| c.is_whitespace() || "\"'“”‘’*_`".contains(c);
-    item.trim_start_matches(wrapping).trim_end_matches(|c| wrapping(c) || ".!,;".contains(c)).to_owned()
+    let item = unmarked(&visible).trim_start_matches(wrapping).trim_end_matches(|c| wrapping(c) || ".!,;".contains(c));
+    item.to_owned().into()
 }
 
 /// The cell's word in uppercase, of any length, or why it has none.
 pub(super) fn word(cell: &str) -> Result<String, &'static str> {
     let text = tidy(cell);
+    // A number with no full stop after it, unless it counts something, as in `25 words`.
+    let text = match text.split_once(' ') {
+        Some((number, rest)) if number.parse::<u32>().is_ok() && !listed("words letters", rest) => rest,
+        _ => &text,
+    };
     match text {
+        _ if is_plain(text) => Ok(text.to_ascii_uppercase()),
         _ if !text.chars().any(char::is_alphabetic) => Err("it has no letters"),
         _ if text.contains(char::is_whitespace) => Err("more than one word"),
-        _ if !text.bytes().all(|byte| byte.is_ascii_alphabetic()) => Err("it has characters other than A to Z"),
-        _ => Ok(text.to_ascii_uppercase()),
+        _ => Err("it has characters other than A to Z"),
     }
 }
 
 /// Whether the cell is empty, a score, a date, a row number, or what a spreadsheet puts in place of one.
 pub(super) fn is_number(cell: &str) -> bool {
     !cell.chars().any(char::is_alphabetic)
-        || cell.parse::<f64>().is_ok()
-        || cell.eq_ignore_ascii_case("n/a")
-        || cell.starts_with('#')
+        || cell.parse::<f64>().is_ok_and(f64::is_finite)
+        || ["NaN", "N/A", "n/a", "NA", "NULL"].contains(&cell)
+        || is_spreadsheet_error(cell)
+}
+
+pub(super) fn is_spreadsheet_error(cell: &str) -> bool {
+    cell.starts_with('#') && listed(SPREADSHEET_ERRORS, cell)
 }
 
 pub(super) fn is_phrase(cell: &str) -> bool {
     !is_number(cell) && tidy(cell).contains(char::is_whitespace)
 }
 
+/// Whether the cell is one word, in any language.
+pub(super) fn is_lone_word(cell: &str) -> bool {
+    let text = tidy(cell);
+    text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphabetic() || "-'’".contains(c))
+}
+
 pub(super) fn is_part_of_speech(cell: &str) -> bool {
-    listed(PARTS_OF_SPEECH, &tidy(cell).to_lowercase())
+    listed(PARTS_OF_SPEECH, &tidy(cell))
 }
 
-/// `Word`, `Spelling words`, `Word 2` or `5 letters`.
-pub(super) fn is_word_heading(cell: &str) -> bool {
-    match heading(cell).iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [.., "word" | "words"] | ["word" | "vocabulary" | "spelling", "list"] => true,
-        ["letter" | "letters"] => cell.starts_with(['4', '5', '6']),
-        [only] => listed(WORD_HEADINGS, only),
-        _ => false,
-    }
+/// Whether a line, or a row's first cell, is a comment. `#2` and `#N/A` are not.
+pub(super) fn is_comment(text: &str) -> bool {
+    let is_number = |rest: &str| rest.parse::<u32>().is_ok() || strip_marker(text).is_some();
+    text.starts_with("//") || text.strip_prefix('#').is_some_and(|rest| !is_number(rest) && !is_spreadsheet_error(text))
 }
 
-/// Whether the heading is the plain `Word`, which outranks `Answer` and `Related words` beside it.
-pub(super) fn is_plain_word_heading(cell: &str) -> bool {
-    matches!(&heading(cell)[..], [only] if only == "word" || only == "words")
+/// A typed line's text, and its comment from the `#` on. `C#` and `Room #5` are topics.
+pub(super) fn split_comment(line: &str, kind: Kind) -> (&str, &str) {
+    let line = line.trim();
+    let starts_comment = |&at: &usize| {
+        let (before, after) = (&line[..at], &line[at + 1..]);
+        let is_apart = before.ends_with(char::is_whitespace);
+        match kind {
+            Kind::Words => is_apart || (at > 1 && is_plain(before)),
+            Kind::Topics => is_apart && after.chars().next().is_none_or(char::is_whitespace),
+        }
+    };
+    let mut marks = line.match_indices('#').map(|(at, _)| at).take(MAX_TIDIED_BYTES);
+    let at = if is_comment(line) { 0 } else { marks.find(starts_comment).unwrap_or(line.len()) };
+    (line[..at].trim_end(), &line[at..])
 }
 
-pub(super) fn is_other_heading(cell: &str) -> bool {
-    matches!(&heading(cell)[..], [only] if listed(OTHER_HEADINGS, only))
-}
-
-/// Whether the cell could head a column, as one word or `What it means` could, but not a clue or a score.
-pub(super) fn may_be_heading(cell: &str) -> bool {
-    let is_telling = |word: &String| word == "what" || listed(OTHER_HEADINGS, word);
-    !is_number(cell) && (!is_phrase(cell) || heading(cell).iter().any(is_telling))
-}
-
-/// The cell's words in lowercase, less anything in brackets; none if there are too many for a heading.
-fn heading(cell: &str) -> Vec<String> {
-    let name = cell.split(['(', '[']).next().unwrap_or(cell);
-    let words = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_lowercase);
-    let words: Vec<String> = words.take(MAX_HEADING_WORDS + 1).collect();
-    if words.len() > MAX_HEADING_WORDS { Vec::new() } else { words }
-}
-
-fn listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
-}
-
-/// A line such as `wave - Rolls in`, `wave (noun)` or `Monday: wave, coral`.
-pub(super) struct Labelled<'a> {
-    pub label: &'a str,
-    pub rest: &'a str,
-    pub by_colon: bool,
-}
-
-pub(super) fn labelled(line: &str) -> Option<Labelled<'_>> {
-    let item = rows::strip_marker(line.trim()).unwrap_or(line.trim());
-    let found = WITH_CLUE.captures(item)?;
-    let rest_at = found.name("bracket").map_or(found.get_match().end(), |bracket| bracket.start());
-    let by_colon = found.get(2).is_some_and(|sign| sign.as_str() == ":");
-    Some(Labelled { label: found.get(1)?.as_str(), rest: &item[rest_at..], by_colon })
+/// Whether the text says nothing: it is blank, a ruled line or a spreadsheet's empty row.
+pub(super) fn is_blank(text: &str) -> bool {
+    text.chars().all(|c| c.is_whitespace() || DELIMITERS.contains(&c) || "-=_*:\"~".contains(c))
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Case {
+pub(super) enum Case {
     Lower,
     Upper,
     Capitalized,
 }
 
-fn case(cell: &str) -> Case {
+pub(super) fn case(cell: &str) -> Case {
     let text = tidy(cell);
     match (text.starts_with(char::is_uppercase), text.contains(char::is_lowercase)) {
         (false, _) => Case::Lower,
@@ -133,8 +149,28 @@ fn case(cell: &str) -> Case {
     }
 }
 
-/// Whether `first` is capitalized as a heading is, over two or more cells that all share another case.
+/// Whether `first` is capitalized as a heading is, over two or more words that nearly all have another case.
 pub(super) fn stands_out<'a>(first: &str, rest: impl Iterator<Item = &'a str>) -> bool {
     let cases: Vec<Case> = rest.filter(|cell| word(cell).is_ok()).map(case).collect();
-    cases.len() >= 2 && cases.iter().all(|&other| other == cases[0]) && ![Case::Lower, cases[0]].contains(&case(first))
+    let is_usual = |usual: Case| cases.iter().filter(|&&other| other != usual).count() * 10 <= cases.len();
+    let unlike = [Case::Lower, Case::Upper, Case::Capitalized].into_iter().filter(|&other| other != case(first));
+    cases.len() >= 2 && case(first) != Case::Lower && unlike.into_iter().any(is_usual)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markers_go_and_numbers_that_mean_something_stay() {
+        for item in
+            ["1. wave", "1.wave", "(12) wave", "3 - wave", "a) wave", "- wave", "•wave", "- [x] wave", "#4 wave"]
+        {
+            assert_eq!(strip_marker(item), Some("wave"), "{item}");
+        }
+        assert_eq!(strip_marker("7. 1984"), Some("1984"));
+        for text in ["1984", "2.5 kg", "3 Little Pigs", "2-wheelers", "T. rex", "wave"] {
+            assert_eq!(strip_marker(text), None, "{text}");
+        }
+    }
 }

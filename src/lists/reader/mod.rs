@@ -1,190 +1,199 @@
-//! The one reader of word lists, however they were typed or exported.
+//! The one reader of word and topic files, however they were typed or exported.
+//!
+//! A file's format is decided once, in `format`, and a parser for that format turns it into rows. `table` picks the
+//! column of a table, and `typed` reads a typed list. Both hand each entry, and each thing that they pass over, to a
+//! `Sink`. Rows are streamed, and every choice is made from the first few, so time is linear and memory small.
 
+mod anki;
 mod cell;
-mod layout;
-mod line;
+mod columns;
+mod delimited;
+mod document;
+mod format;
+mod heading;
+mod json;
+mod table;
 #[cfg(test)]
 mod tests;
+mod topics;
+mod typed;
+mod typed_words;
+mod words;
+mod workbook;
 
-use std::collections::HashSet;
-use std::fmt::Display;
+use std::convert::Infallible;
+use std::path::Path;
+use std::str::FromStr;
 
-use serde_json::Value;
+use serde::Serialize;
 
-use self::layout::{Layout, MAX_TITLE_ROWS};
-pub(super) use self::line::Line;
-use super::{Skipped, game};
-use crate::base::error::{Error, Result, quoted};
-use crate::base::word::Word;
-use crate::lists::rows::{self, DELIMITERS, Row};
+pub(super) use self::document::{Document, Line, Place};
+pub(crate) use self::topics::TopicFile;
+pub(crate) use self::words::WordFile;
+pub(super) use self::words::entry;
+use crate::base::error::{Error, Result};
+use crate::base::text;
 
-/// Where a file lies.
+/// The largest word or topic file: room for ten times a full English dictionary.
+pub(crate) const MAX_INPUT_BYTES: u64 = 32 << 20;
+/// How many rows a choice of column or layout looks at.
+const SAMPLE_ROWS: usize = 500;
+/// How far down a header may be, below its titles.
+const MAX_TITLE_ROWS: usize = 10;
+/// The most columns of a table.
+const MAX_COLUMNS: usize = 1000;
+
+/// A file's bytes, and its name for messages. The name's ending is a hint at the format.
+pub(crate) struct Input {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Input {
+    /// Reads a file, or standard input for `-`.
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        Ok(if path == "-" {
+            Self {
+                name: text::STDIN.into(),
+                bytes: text::read_at_most(std::io::stdin(), text::STDIN, MAX_INPUT_BYTES)?,
+            }
+        } else {
+            Self { name: path.display().to_string(), bytes: text::read_bytes(path, MAX_INPUT_BYTES)? }
+        })
+    }
+}
+
+/// Which column of a table has the entries.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) enum Column {
+    /// The one whose heading says so, or else the only one that could.
+    #[default]
+    Auto,
+    /// Every cell is an entry.
+    All,
+    /// Counted from 1.
+    Number(usize),
+    Named(String),
+}
+
+impl FromStr for Column {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        Ok(match text.trim() {
+            "" => Self::Auto,
+            all if all.eq_ignore_ascii_case("all") => Self::All,
+            text => text.parse().map_or_else(|_| Self::Named(text.to_owned()), Self::Number),
+        })
+    }
+}
+
+impl Column {
+    fn is_named(&self, heading: &str) -> bool {
+        matches!(self, Self::Named(name) if cell::tidy(name).to_lowercase() == cell::tidy(heading).to_lowercase())
+    }
+}
+
+/// How a file was read.
+#[derive(Debug, Clone, Default, Serialize)]
+pub(crate) struct Layout {
+    /// `list`, `table`, `Anki`, `JSON` or `Excel`.
+    pub format: &'static str,
+    /// A table's headings, with `column 2` for one that is missing. None for a list.
+    pub columns: Vec<String>,
+    /// The columns that the entries came from.
+    pub read_columns: Vec<String>,
+    pub clue_columns: Vec<String>,
+}
+
+/// What a file is a list of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
-    /// In the words folder, where a line that the game plays is a word even if it looks like a heading.
-    Library,
-    Elsewhere,
+enum Kind {
+    Words,
+    Topics,
 }
 
-/// A file's lines, each with what it was found to hold.
-#[derive(Debug, Default)]
-pub(super) struct Document {
-    pub lines: Vec<Line>,
+/// Why a file is refused, in words that follow its name.
+type Refusal = String;
+type Rows<'a> = Box<dyn Iterator<Item = Result<Row, Refusal>> + 'a>;
+
+#[derive(Debug, Clone)]
+struct Row {
+    /// Where it begins, counted from 1.
+    line: usize,
+    cells: Vec<String>,
 }
 
-impl Document {
-    /// `label` names the file in an error.
-    pub(super) fn parse(text: &str, place: Place, label: impl Display) -> Result<Self> {
-        if let Some(inside) = text.trim_start().strip_prefix(['{', '[']) {
-            match serde_json::from_str(text) {
-                Ok(json) => return Self::from_json(&json, label),
-                Err(cause) if inside.trim_start().starts_with(['"', '{']) => {
-                    return Err(Error::Invalid(format!("{label} is not valid JSON: {cause}")));
-                }
-                // A tick box, or a title in brackets.
-                Err(_) => {}
-            }
-        }
-        let rows =
-            rows::split(text, |before, _| before.ends_with(char::is_whitespace) || Word::playable(before).is_some());
-        let mut lines: Vec<Line> = rows.iter().map(Line::unread).collect();
-        let trusted = place == Place::Library || text.contains(game::FORMAT_MARK);
-        let (titles, mut open, mut in_table) = (rows::titles(&rows), Vec::new(), false);
-        let filled = rows.iter().enumerate().filter(|(_, row)| !row.is_empty());
-        // The rows that may head the list: the first, and the first of a single word, which may be under a title.
-        let lone = filled.clone().take(MAX_TITLE_ROWS).find(|(_, row)| !cell::is_phrase(row.body));
-        let tops = [filled.clone().next(), lone].map(|top| top.map(|(at, _)| at));
-        for (at, row) in filled {
-            let is_header = is_header(row);
-            in_table |= is_header;
-            if trusted && game::word_on(row.raw).is_some() {
-                lines[at].take_only(row.body);
-            } else if !is_header && (titles[at] || (tops.contains(&Some(at)) && heads_list(&rows[at..]))) {
-                lines[at].reject(row.body, "a title or header");
-            } else if in_table || !lines[at].take_labelled(row).map_err(|()| ambiguous(&label, row))? {
-                open.push(at);
-            }
-        }
-        read_cells(&rows, &open, &mut lines).map_err(|at| ambiguous(&label, &rows[at]))?;
-        if lines.iter().all(|line| line.words.is_empty()) {
-            open.iter().for_each(|&at| lines[at].take_spaced(&rows[at]));
-        }
-        Ok(Self { lines })
+impl Row {
+    fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| cell.trim())
     }
 
-    /// A list of strings or of `{"word": ...}`, bare or under `words`: what `generate` and `lists export` print.
-    fn from_json(json: &Value, label: impl Display) -> Result<Self> {
-        let Some(items) = json.get("words").unwrap_or(json).as_array() else {
-            return Err(Error::Invalid(format!("{label} is JSON, but has no list under \"words\"")));
-        };
-        let mut line = Line { number: 1, raw: json.to_string(), comment: format!("# {json}"), ..Line::default() };
-        for item in items {
-            match item.get("word").unwrap_or(item).as_str() {
-                Some(entry) => line.take(entry),
-                None => line.reject(&item.to_string(), "not a word"),
-            }
-        }
-        Ok(Self { lines: vec![line] })
+    fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
     }
 
-    /// The distinct words that the game can play, in order, and everything else but the comments.
-    pub(super) fn words(&self) -> (Vec<Word>, Vec<Skipped>) {
-        let (mut words, mut skipped, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
-        for line in &self.lines {
-            let mut skip =
-                |text: &str, reason: &str| skipped.push(Skipped::new(text, format!("{reason} (line {})", line.number)));
-            for text in &line.words {
-                match Word::playable(text) {
-                    Some(word) if seen.insert(word) => words.push(word),
-                    Some(_) => skip(text, "a duplicate"),
-                    None => skip(text, &wrong_length(text)),
-                }
-            }
-            line.rejected.iter().for_each(|(text, reason)| skip(text, reason));
-        }
-        let mut clues = self.lines.iter().flat_map(|line| &line.clues);
-        if let Some(first) = clues.next() {
-            skipped.push(Skipped::new(first, format!("a clue or score beside a word ({} in all)", 1 + clues.count())));
-        }
-        (words, skipped)
+    fn is_wide(&self) -> bool {
+        self.filled().nth(1).is_some()
+    }
+
+    fn text(&self) -> String {
+        self.filled().collect::<Vec<_>>().join(", ")
     }
 }
 
-/// An entry given on its own, as a word that the game can play, or why it is not one.
-pub(super) fn entry(text: &str) -> Result<Word, String> {
-    let word = cell::word(text).map_err(|reason| if text.trim().is_empty() { "blank" } else { reason })?;
-    Word::playable(&word).ok_or_else(|| wrong_length(&word))
+/// A word or a topic as it was written, which may yet prove to be neither.
+#[derive(Clone, Copy, Default)]
+struct Entry<'a> {
+    line: usize,
+    text: &'a str,
+    clue: &'a str,
+    /// The rest of its row, the clue too: each cell with its heading.
+    others: &'a [(&'a str, &'a str)],
 }
 
-fn wrong_length(word: &str) -> String {
-    format!("too {}: the game takes 4 to 6 letters", if word.len() < 4 { "short" } else { "long" })
+/// Receives all that a file holds, but for its blank lines and comments.
+trait Sink {
+    fn entry(&mut self, entry: Entry<'_>) -> Result<(), Refusal>;
+    fn skip(&mut self, line: usize, text: &str, reason: &'static str);
 }
 
-fn ambiguous(label: impl Display, row: &Row<'_>) -> Error {
-    Error::Invalid(format!(
-        "{label} is ambiguous: line {}, {}, could be several words, or a word and its clue; \
-         put one word on each line, or add a header row such as \"Word,Clue\" or \"Word,Word\"",
-        row.number,
-        quoted(row.body)
-    ))
+struct Reader<'a> {
+    kind: Kind,
+    column: &'a Column,
+    sink: &'a mut dyn Sink,
 }
 
-/// Whether the row names a table's columns. It can look like a title, being underlined or above numbered rows.
-fn is_header(row: &Row<'_>) -> bool {
-    let cells = rows::cells(row.body, &DELIMITERS);
-    cells.iter().filter(|cell| !cell.is_empty()).count() > 1
-        && cells.iter().any(|cell| cell::is_plain_word_heading(cell))
-}
-
-/// Whether the first of the rows heads the others: a lone `Word`, or an `Ocean` or `Ocean, week 3` that is set apart
-/// from them and capitalized as they are not.
-fn heads_list(rows: &[Row<'_>]) -> bool {
-    let cells = |row: &Row<'_>| -> Vec<String> {
-        rows::cells(row.body, &DELIMITERS).into_iter().filter(|cell| !cell.is_empty()).collect()
-    };
-    let (top, below) = (cells(&rows[0]), rows[1..].iter().filter(|row| !row.is_empty()).map(cells).collect::<Vec<_>>());
-    let Some(next) = below.first().filter(|_| !rows[0].is_marked()) else { return false };
-    let is_apart = match &top[..] {
-        [only] if cell::is_word_heading(only) => return true,
-        [_] => rows[1].is_empty() || below.iter().all(|row| row.len() > 1),
-        _ => rows[1].is_empty() && next.len() == 1 && top.iter().any(|cell| cell::is_phrase(cell)),
-    };
-    let lead = top.first().and_then(|cell| cell.split(' ').next()).unwrap_or_default();
-    is_apart
-        && cell::stands_out(
-            lead,
-            below.iter().filter_map(|row| row.iter().map(String::as_str).find(|cell| !cell::is_number(cell))),
-        )
-}
-
-/// Reads the `open` rows as one list or table. An error is the index of an ambiguous row.
-fn read_cells(rows: &[Row<'_>], open: &[usize], lines: &mut [Line]) -> Result<(), usize> {
-    let bodies = || open.iter().map(|&at| rows[at].body);
-    let most = |part: &str| bodies().filter(|body| body.contains(part)).count() * 2 > open.len();
-    let is_aligned = open.len() > 1 && most("  ") && !DELIMITERS.iter().any(|c| most(&c.to_string()));
-    let delimiter = rows::delimiter(bodies());
-    let split = |body: &str| match is_aligned {
-        true => body.split("  ").map(|cell| cell.trim().to_owned()).filter(|cell| !cell.is_empty()).collect(),
-        false => rows::cells(body, delimiter.as_slice()),
-    };
-    let table: Vec<Vec<String>> = bodies().map(split).collect();
-    let typed = bodies().filter(|body| body.contains(',')).all(|body| body.contains(", ")) && delimiter == Some(',');
-    let layout = layout::detect(&table, typed).map_err(|index| open[index])?;
-    for (index, (&at, cells)) in open.iter().zip(&table).enumerate() {
-        let (line, body) = (&mut lines[at], rows[at].body);
-        match &layout {
-            Layout::Table { header: Some(header), .. } if *cells == table[*header] => line.reject(body, "a header"),
-            Layout::Table { header: Some(header), .. } if index < *header => line.reject(body, "a title"),
-            Layout::Table { .. } if is_footer(cells) && index + 1 == table.len() => line.reject(body, "a total"),
-            Layout::Table { columns, .. } if cells.len() > 1 => line.take_columns(cells, columns),
-            _ if cells.len() == 1 && !body.contains(DELIMITERS) => line.take_only(body),
-            _ if is_aligned => line.take_all(cells),
-            _ => line.take_all(&rows::cells(body, &DELIMITERS)),
+impl Reader<'_> {
+    fn read(&mut self, Input { name, bytes }: Input) -> Result<Layout> {
+        if workbook::is_workbook(&bytes) {
+            return workbook::read(self, &bytes).map_err(|refusal| refused(&name, &refusal));
         }
+        let text = text::decode(&bytes, &name)?;
+        drop(bytes);
+        self.read_text(&text, &name)
     }
-    Ok(())
+
+    fn read_text(&mut self, text: &str, name: &str) -> Result<Layout> {
+        let ending = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        format::read(self, text, &ending).map_err(|refusal| refused(name, &refusal))
+    }
 }
 
-fn is_footer(cells: &[String]) -> bool {
-    cells[0] == "Total" && cells[1..].iter().all(|cell| cell::is_number(cell))
+fn refused(name: &str, refusal: &str) -> Error {
+    Error::Invalid(format!("{name} {refusal}"))
+}
+
+/// Takes the first rows off a stream.
+fn sample<T>(rows: &mut impl Iterator<Item = Result<T, Refusal>>) -> Result<Vec<T>, Refusal> {
+    rows.take(SAMPLE_ROWS).collect()
+}
+
+/// Whether more than half of the items pass the test.
+fn mostly<T>(items: impl IntoIterator<Item = T>, test: impl Fn(T) -> bool) -> bool {
+    items.into_iter().map(|item| if test(item) { 1 } else { -1 }).sum::<isize>() > 0
+}
+
+fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(source).expect("a valid pattern")
 }
