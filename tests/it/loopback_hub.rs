@@ -25,6 +25,8 @@ pub enum Fault {
     Stall(usize),
     /// Sends this many bytes, and the rest after `release`.
     Hold(usize),
+    /// A 429 whose `RateLimit` asks for a wait of this many seconds.
+    RateLimit(u64),
     WrongBytes,
     IgnoreRange,
 }
@@ -35,8 +37,14 @@ pub struct State {
     pub files: HashMap<String, Vec<u8>>,
     /// For the next transfers, one each.
     pub faults: VecDeque<Fault>,
-    /// The answer to every request that lacks `token`.
+    /// The answer to every request that lacks `token`. A 403 says that the model is gated.
     pub refusal: Option<u16>,
+    /// Answers everything with a bare 403, as a school's filter does.
+    pub is_filtered: bool,
+    /// Gets a 401 for anything, as an expired token does.
+    pub stale_token: Option<&'static str>,
+    /// The first line and the headers of every request.
+    pub heard: String,
     pub token: Option<&'static str>,
     pub is_silent: bool,
     pub requests: usize,
@@ -101,13 +109,20 @@ impl LoopbackHub {
 
         let mut state = self.state();
         state.requests += 1;
+        state.heard.extend(lines.iter().map(|line| format!("{line}\n")));
         state.cdn_saw_token |= is_cdn && token.is_some();
         if state.is_silent {
             drop(state);
             return wait_for_hang_up(stream);
         }
+        if state.is_filtered {
+            return reply(&mut stream, 403, 0, "");
+        }
+        if token.is_some() && token == state.stale_token {
+            return reply(&mut stream, 401, 0, "");
+        }
         if let Some(status) = state.refusal.filter(|_| !is_cdn && (token.is_none() || token != state.token)) {
-            return reply(&mut stream, status, 0, "");
+            return reply(&mut stream, status, 0, if status == 403 { "x-error-code: GatedRepo\r\n" } else { "" });
         }
         let Some(mut bytes) = state.files.get(name).cloned() else { return reply(&mut stream, 404, 0, "") };
         let size = bytes.len();
@@ -126,6 +141,9 @@ impl LoopbackHub {
         let (mut start, mut end) = (asked, size);
         match fault {
             Some(Fault::Status(status)) => return reply(&mut stream, status, 0, "retry-after: 0\r\n"),
+            Some(Fault::RateLimit(seconds)) => {
+                return reply(&mut stream, 429, 0, &format!("ratelimit: \"resolvers\";r=0;t={seconds}\r\n"));
+            }
             Some(Fault::Cut(count) | Fault::Stall(count) | Fault::Hold(count)) => end = start + count,
             Some(Fault::WrongBytes) => bytes[size - 1] ^= 1,
             Some(Fault::IgnoreRange) => start = 0,

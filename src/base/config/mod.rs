@@ -1,6 +1,7 @@
 //! Settings, resolved once: the environment, then a `.env` in the working directory, then the defaults.
 
 mod dotenv;
+mod token;
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 
+use self::token::Tokens;
 use crate::base::error::{Error, Result, quoted};
 use crate::base::text;
 
@@ -33,7 +35,12 @@ pub struct Config {
     pub(crate) space_api_name: Option<String>,
     /// `WRDLER_TOKEN`.
     pub(crate) http_token: Option<String>,
+    /// The token that may go to `hf_endpoint`.
     pub(crate) hf_token: Option<String>,
+    /// The token that may go to `space`.
+    pub(crate) space_token: Option<String>,
+    /// Why a token that the user has is not one of those two. It is for the message of a refusal.
+    pub(crate) token_withheld: Option<String>,
     pub(crate) hf_cache: PathBuf,
     /// Without a trailing slash.
     pub(crate) hf_endpoint: String,
@@ -90,10 +97,8 @@ impl Config {
             let missing = || Error::Invalid(format!("cannot find your home folder; set HOME or {name}"));
             settings.path(name)?.or(default).ok_or_else(missing)
         };
-        // Hugging Face's tools use this layout on every platform.
-        let cache_home = settings.path("XDG_CACHE_HOME")?.or_else(|| Some(std::env::home_dir()?.join(".cache")));
-        let hf_home = settings.path("HF_HOME")?.or_else(|| Some(cache_home?.join("huggingface")));
-        let hub_cache = settings.path("HUGGINGFACE_HUB_CACHE")?.or_else(|| Some(hf_home.as_ref()?.join("hub")));
+        let hub_cache = settings.path("HUGGINGFACE_HUB_CACHE")?.or(settings.hf_home()?.map(|home| home.join("hub")));
+        let tokens = Tokens::resolve(settings)?;
         let (mode, mode_set_by) = settings.mode()?;
         Ok(Self {
             words_dir: folder(
@@ -107,7 +112,9 @@ impl Config {
             space: settings.text("HF_WORD_LIST_REPO_ID")?,
             space_api_name: settings.text("HF_WORD_LIST_API_NAME")?,
             http_token: settings.text("WRDLER_TOKEN")?,
-            hf_token: settings.hf_token(hf_home.as_deref())?,
+            hf_token: tokens.for_hub,
+            space_token: tokens.for_space,
+            token_withheld: tokens.withheld,
             hf_cache: folder("HF_HUB_CACHE", hub_cache)?,
             hf_endpoint: settings
                 .text("HF_ENDPOINT")?
@@ -141,13 +148,27 @@ struct Settings<'a> {
     environment: Environment<'a>,
     file: HashMap<String, Result<String>>,
     file_path: PathBuf,
+    file_text: String,
 }
 
 impl<'a> Settings<'a> {
     fn load(environment: Environment<'a>, file_path: PathBuf) -> Result<Self> {
         // A folder of that name is somebody's Python environment.
         let text = if file_path.is_file() { text::read(&file_path, MAX_FILE_BYTES)? } else { String::new() };
-        Ok(Self { environment, file: dotenv::parse(&text, &file_path, environment), file_path })
+        Ok(Self::new(environment, file_path, text))
+    }
+
+    fn new(environment: Environment<'a>, file_path: PathBuf, file_text: String) -> Self {
+        Self { environment, file: dotenv::parse(&file_text, &file_path, environment), file_path, file_text }
+    }
+
+    fn environment_alone(&self) -> Self {
+        Self::new(self.environment, self.file_path.clone(), String::new())
+    }
+
+    /// What the file says with no help from the environment, not even through `${NAME}`.
+    fn file_alone(&self) -> Self {
+        Self::new(&|_| None, self.file_path.clone(), self.file_text.clone())
     }
 
     fn find(&self, name: &str) -> Result<Option<(OsString, SetBy)>> {
@@ -192,22 +213,10 @@ impl<'a> Settings<'a> {
         }
     }
 
-    /// The variable, else the file that `hf auth login` writes.
-    fn hf_token(&self, hf_home: Option<&Path>) -> Result<Option<String>> {
-        let token = self.text("HF_TOKEN")?.or(self.text("HUGGING_FACE_HUB_TOKEN")?);
-        if token.is_some() || self.is_on("HF_HUB_DISABLE_IMPLICIT_TOKEN")? {
-            return Ok(token);
-        }
-        let Some(path) = self.path("HF_TOKEN_PATH")?.or_else(|| Some(hf_home?.join("token"))) else { return Ok(None) };
-        match text::read(&path, MAX_FILE_BYTES) {
-            Ok(token) => Ok(Some(token.trim().to_owned()).filter(|token| !token.is_empty())),
-            Err(Error::NotFound(_)) => Ok(None),
-            // A cache shared between users holds a token that only its owner can read, and most models need none.
-            Err(error) => {
-                tracing::warn!("going on without a Hugging Face token: {error}");
-                Ok(None)
-            }
-        }
+    /// Hugging Face's tools use this layout on every platform.
+    fn hf_home(&self) -> Result<Option<PathBuf>> {
+        let cache_home = self.path("XDG_CACHE_HOME")?.or_else(|| Some(std::env::home_dir()?.join(".cache")));
+        Ok(self.path("HF_HOME")?.or_else(|| Some(cache_home?.join("huggingface"))))
     }
 }
 
@@ -257,6 +266,18 @@ mod tests {
         assert_eq!(config.hf_endpoint, "http://localhost");
         assert!(config.hf_cache.ends_with("hub"));
         assert_eq!(resolve(&[("HF_TOKEN", "hf_given")], "").unwrap().hf_token.as_deref(), Some("hf_given"));
+    }
+
+    #[test]
+    fn a_space_that_the_file_names_gets_only_the_files_own_token() {
+        let tokens = |variables, file| resolve(variables, file).map(|c| (c.hf_token, c.space_token)).unwrap();
+        let [saved, own] = ["hf_saved", "hf_own"].map(|token| Some(token.to_owned()));
+        assert_eq!(tokens(&[], "HF_WORD_LIST_REPO_ID=a/b"), (saved.clone(), None));
+        assert_eq!(tokens(&[], "HF_WORD_LIST_REPO_ID=a/b\nHF_TOKEN=hf_own"), (own.clone(), own));
+        let named = [("HF_WORD_LIST_REPO_ID", "a/b")];
+        assert_eq!(tokens(&named, "HF_ENDPOINT=https://huggingface.co/"), (saved.clone(), saved));
+        // A mirror says where the Space is.
+        assert_eq!(tokens(&named, "HF_ENDPOINT=https://mirror.test"), (None, None));
     }
 
     #[test]

@@ -102,7 +102,7 @@ impl Conversation<'_> {
             self.observer.step(Stage::Generating, &label(self.space), done, MAX_TRIES).map_err(|e| e.to_string())
         };
         report(0)?;
-        let transport = Transport::new(self.config.hf_token.clone())?;
+        let transport = Transport::new(self.config.space_token.clone())?;
         let place = locate::locate(&transport, self.config, self.space).await?;
         let app = App::open(&transport, &place.url, self.config.space_api_name.as_deref()).await;
         let app = app.map_err(|cause| place.excuse.unwrap_or(cause))?;
