@@ -9,7 +9,7 @@ use std::time::Duration;
 use rand::{Rng, SeedableRng};
 
 use crate::loopback_hub::{COMMIT, Fault, LoopbackHub, sha256};
-use crate::support::{Sandbox, error_of};
+use crate::support::{Sandbox, error_of, json_of, strings};
 
 const SIZE: usize = 600_000;
 const PIECE: usize = 100_000;
@@ -124,6 +124,55 @@ fn an_error_page_in_place_of_the_file_is_not_kept() {
 #[test]
 fn a_busy_hub_is_asked_again() {
     Scene::new(&[Fault::Status(429), Fault::Status(500), Fault::Status(503)]).pull_whole();
+}
+
+#[test]
+fn a_short_rate_limit_is_sat_out_and_a_long_one_ends_the_asking() {
+    Scene::new(&[Fault::RateLimit(1)]).pull_whole();
+    let scene = Scene::new(&[Fault::RateLimit(280)]);
+    scene.assert_fails(&mut scene.pull(), "rate limit");
+    assert_eq!(scene.hub.state().transfers, [0]);
+}
+
+#[test]
+fn a_stale_token_is_tried_once_and_a_public_model_comes_without_it() {
+    let scene = Scene::new(&[]);
+    scene.hub.state().stale_token = Some("hf_stale");
+    let pull = scene.pull().env("HF_TOKEN", "hf_stale").output().unwrap();
+    scene.assert_whole(&pull);
+    assert!(String::from_utf8_lossy(&pull.stderr).contains("may have expired"));
+    assert_eq!(scene.hub.state().heard.matches("hf_stale").count(), 1);
+}
+
+/// The warnings of a list for which the chain's one model cannot be had.
+fn warnings(scene: &Scene) -> Vec<String> {
+    let catalog = "chain = ['acme/tiny']\n[[model]]\nname = 'acme/tiny'\nfiles = [{ path = 'tiny.gguf' }]";
+    fs::write(scene.sandbox.path().join("models.toml"), catalog).unwrap();
+    let mut command = scene.hub.command(&scene.sandbox);
+    command.env("WRDLER_MODELS", "models.toml").args(["generate", "Farm", "--no-save", "--json"]);
+    strings(&json_of(&mut command)["warnings"])
+}
+
+#[test]
+fn a_403_that_is_not_a_gate_is_not_held_against_the_model() {
+    let scene = Scene::new(&[]);
+    scene.hub.state().is_filtered = true;
+    assert!(warnings(&scene)[0].contains("403"));
+    scene.hub.state().is_filtered = false;
+    warnings(&scene);
+    assert!(scene.snapshot().is_file());
+}
+
+#[test]
+fn a_warning_opens_with_a_plain_sentence_and_keeps_the_details_for_after_it() {
+    for refusal in [Some(401), Some(403), Some(404), Some(418), None] {
+        let scene = Scene::new(&[]);
+        scene.hub.state().refusal = refusal;
+        let warning = warnings(&scene).remove(0);
+        let (first, rest) = warning.split_once(". ").unwrap();
+        assert!(first.chars().all(|c| c.is_ascii_lowercase() || " ,:/W".contains(c)), "{warning}");
+        assert!(rest.contains(&refusal.map_or("damaged".into(), |status| status.to_string())), "{warning}");
+    }
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! Requests to the Hub, as blocking calls that time out, retry and can be cancelled.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use futures_util::StreamExt;
 use reqwest::header::{ACCEPT_ENCODING, CONTENT_LENGTH, ETAG, LOCATION, RANGE, RETRY_AFTER};
-use reqwest::{Method, RequestBuilder, Response, redirect};
+use reqwest::{Method, Response, StatusCode, redirect};
 use tokio::runtime::Runtime;
 use url::Url;
 
@@ -25,7 +26,7 @@ const STALL_TIMEOUT: Duration = Duration::from_secs(20);
 const MAX_TIMEOUT: Duration = Duration::from_secs(300);
 /// The pauses between tries that gain nothing. After the last, we give up.
 const PAUSES: [Duration; 3] = [Duration::from_millis(250), Duration::from_secs(1), Duration::from_secs(2)];
-/// The longest `Retry-After` that we sit out.
+/// The longest wait that we sit out when the Hub asks for one. Past it we give up, and ask no more.
 const MAX_RETRY_AFTER: Duration = Duration::from_secs(10);
 /// The longest run of redirects that we follow to learn about a file.
 const MAX_REDIRECTS: usize = 5;
@@ -43,7 +44,9 @@ pub(super) struct Client<'a> {
     /// Follows no redirect. The Hub puts a large file's commit and checksum on the redirect to its CDN.
     direct: reqwest::Client,
     endpoint: Url,
-    token: Option<String>,
+    config: &'a Config,
+    /// Set once the Hub has refused the token and then answered without it.
+    token_is_stale: Cell<bool>,
     observer: &'a dyn Observer,
     runtime: Background,
 }
@@ -60,7 +63,7 @@ impl Drop for Background {
 }
 
 impl<'a> Client<'a> {
-    pub(super) fn new(config: &Config, observer: &'a dyn Observer) -> Result<Self, Failure> {
+    pub(super) fn new(config: &'a Config, observer: &'a dyn Observer) -> Result<Self, Failure> {
         let broken =
             |e: &dyn std::error::Error| Failure::new(Kind::Unreachable, format!("cannot start a download: {e}"));
         let endpoint = Url::parse(&config.hf_endpoint).ok().filter(Url::has_host);
@@ -71,7 +74,8 @@ impl<'a> Client<'a> {
             following: http(redirect::Policy::default())?,
             direct: http(redirect::Policy::none())?,
             endpoint,
-            token: config.hf_token.clone(),
+            config,
+            token_is_stale: Cell::new(false),
             observer,
             runtime: Background(Some(runtime)),
         })
@@ -98,11 +102,8 @@ impl<'a> Client<'a> {
     ) -> Result<(), Failure> {
         let limit = timeout("HF_HUB_DOWNLOAD_TIMEOUT", STALL_TIMEOUT);
         let stalled = || Failure::new(Kind::Stalled, format!("the download of {} stalled and timed out", file.path));
-        let mut request = self.request(&self.following, Method::GET, self.url(file, commit));
-        if let Some(range) = range {
-            request = request.header(RANGE, format!("bytes={}-{}", range.start, range.end - 1));
-        }
-        let sent = self.wait(async { request.send().await }, limit)?.ok_or_else(stalled)?;
+        let url = self.url(file, commit);
+        let sent = self.wait(self.send(&self.following, Method::GET, &url, range), limit)?.ok_or_else(stalled)?;
         let response = sent.map_err(|e| self.explain(file, &e))?;
         if !response.status().is_success() {
             return Err(self.refusal(file, &response));
@@ -143,7 +144,7 @@ impl<'a> Client<'a> {
         let mut commit = Some(file.revision.clone()).filter(|revision| is_commit(revision));
         let (mut etag, mut size) = (None, None);
         for _ in 0..=MAX_REDIRECTS {
-            let sent = self.request(&self.direct, Method::HEAD, url.clone()).send().await;
+            let sent = self.send(&self.direct, Method::HEAD, &url, None).await;
             let response = sent.map_err(|e| self.explain(file, &e))?;
             let (status, field) = (response.status(), |name: &str| header(&response, name));
             if !status.is_success() && !status.is_redirection() {
@@ -171,12 +172,36 @@ impl<'a> Client<'a> {
         url
     }
 
-    /// Only the Hub itself gets the token. reqwest drops it too, at a redirect to anywhere else.
-    fn request(&self, client: &reqwest::Client, method: Method, url: Url) -> RequestBuilder {
-        let token = self.token.as_ref().filter(|_| url.origin() == self.endpoint.origin());
-        token
-            .into_iter()
-            .fold(client.request(method, url).header(ACCEPT_ENCODING, "identity"), RequestBuilder::bearer_auth)
+    /// The Hub refuses an expired token even for a public model, so a request that it refuses is sent again without.
+    async fn send(
+        &self,
+        client: &reqwest::Client,
+        method: Method,
+        url: &Url,
+        range: Option<Range<u64>>,
+    ) -> reqwest::Result<Response> {
+        let request = || {
+            let request = client.request(method.clone(), url.clone()).header(ACCEPT_ENCODING, "identity");
+            match &range {
+                Some(range) => request.header(RANGE, format!("bytes={}-{}", range.start, range.end - 1)),
+                None => request,
+            }
+        };
+        // Only the Hub itself gets the token. reqwest drops it too, at a redirect to anywhere else.
+        let is_hub = |url: &Url| url.origin() == self.endpoint.origin();
+        let Some(token) = self.config.hf_token.as_ref().filter(|_| is_hub(url) && !self.token_is_stale.get()) else {
+            return request().send().await;
+        };
+        let response = request().bearer_auth(token).send().await?;
+        if response.status() != StatusCode::UNAUTHORIZED || !is_hub(response.url()) {
+            return Ok(response);
+        }
+        let response = request().send().await?;
+        if response.status().is_success() || response.status().is_redirection() {
+            self.token_is_stale.set(true);
+            tracing::warn!("{} refused your token, which may have expired; going on without it", self.host());
+        }
+        Ok(response)
     }
 
     fn explain(&self, file: &RemoteFile, error: &reqwest::Error) -> Failure {
@@ -189,19 +214,34 @@ impl<'a> Client<'a> {
 
     fn refusal(&self, file: &RemoteFile, response: &Response) -> Failure {
         let status = response.status();
-        let retry_after =
-            header(response, RETRY_AFTER.as_str()).and_then(|text| text.parse().ok()).map(Duration::from_secs);
-        let RemoteFile { repo, path, .. } = file;
+        let is_gated = header(response, "x-error-code").is_some_and(|code| code == "GatedRepo");
         let (kind, advice) = match status.as_u16() {
-            401 | 403 if self.token.is_none() => {
-                (Kind::Refused, "; if the model is gated or private, get access on its Hub page and set HF_TOKEN")
+            403 if !is_gated && self.config.hf_token.is_none() && self.config.token_withheld.is_some() => {
+                (Kind::Blocked, self.advice_on_access())
             }
-            401 | 403 => (Kind::Refused, "; check that HF_TOKEN is valid and that its account has access to the model"),
-            404 => (Kind::Missing, "; check the model's name and revision"),
-            408 | 429 | 500.. => (Kind::Flaky, "; try again later"),
-            _ => (Kind::Corrupt, ""),
+            403 if !is_gated => {
+                (Kind::Blocked, "an outage or a filter can do that, so try later or on another network")
+            }
+            401 | 403 => (Kind::Refused, self.advice_on_access()),
+            404 => (Kind::Missing, "check the model's name and revision"),
+            429 => (Kind::Flaky, "its rate limit is reached, so try again a few minutes later"),
+            408 | 500.. => (Kind::Flaky, "try again later"),
+            _ => (Kind::Corrupt, "check HF_ENDPOINT and any proxy"),
         };
-        Failure { kind, reason: format!("{} answered {status} for {path} of {repo}{advice}", self.host()), retry_after }
+        // Every answer has a `RateLimit`, but it explains only a 429.
+        let renewal = header(response, "ratelimit").filter(|_| status == StatusCode::TOO_MANY_REQUESTS);
+        let asked = header(response, RETRY_AFTER.as_str()).and_then(|text| text.parse().ok());
+        let retry_after = asked.max(renewal.as_deref().and_then(seconds_to_renewal)).map(Duration::from_secs);
+        let details = format!("{} answered {status} for {} of {}; {advice}", self.host(), file.path, file.repo);
+        Failure { retry_after, ..Failure::new(kind, details) }
+    }
+
+    fn advice_on_access(&self) -> &str {
+        match (&self.config.hf_token, &self.config.token_withheld) {
+            (Some(_), _) => "check that HF_TOKEN has not expired and that its account has access to the model",
+            (None, Some(withheld)) => withheld,
+            (None, None) => "if the model is gated or private, get access on its Hub page and set HF_TOKEN",
+        }
     }
 
     fn unreachable(&self, cause: &str) -> Failure {
@@ -221,6 +261,13 @@ fn header(response: &Response, name: &str) -> Option<String> {
     Some(response.headers().get(name)?.to_str().ok()?.to_owned())
 }
 
+/// The seconds until the spent quotas of a `RateLimit` header, such as `"resolvers";r=0;t=55`, are renewed.
+fn seconds_to_renewal(limits: &str) -> Option<u64> {
+    let parameter = |limit: &str, key| limit.split(';').find_map(|part| part.trim().strip_prefix(key)?.parse().ok());
+    let spent = limits.split(',').filter(|limit| parameter(limit, "r=").is_none_or(|remaining: u64| remaining == 0));
+    spent.filter_map(|limit| parameter(limit, "t=")).max()
+}
+
 /// The ETag is the server's text, and must not steer where we write.
 fn blob_name(etag: &str) -> String {
     let etag = etag.trim_start_matches("W/").trim_matches('"');
@@ -236,6 +283,13 @@ fn timeout(variable: &str, default: Duration) -> Duration {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_spent_quota_is_waited_for() {
+        assert_eq!(seconds_to_renewal("\"resolvers\";r=0;t=55"), Some(55));
+        assert_eq!(seconds_to_renewal("\"api\";r=9;t=290, \"resolvers\"; r=0; t=3"), Some(3));
+        assert_eq!(seconds_to_renewal("\"api\";r=0;t=soon"), None);
+    }
 
     #[test]
     fn an_etag_cannot_name_a_path() {

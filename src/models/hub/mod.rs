@@ -92,7 +92,8 @@ impl<'a> Hub<'a> {
     pub(crate) fn has(&self, file: &RemoteFile) -> Result<bool, Failure> {
         match self.locate(file) {
             Ok(_) => Ok(true),
-            Err(failure) if matches!(failure.kind, Kind::Missing | Kind::NotCached) => Ok(false),
+            // A mirror may block what it lacks.
+            Err(failure) if matches!(failure.kind, Kind::Missing | Kind::NotCached | Kind::Blocked) => Ok(false),
             Err(failure) => Err(failure),
         }
     }
