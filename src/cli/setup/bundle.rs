@@ -80,11 +80,13 @@ fn manifest() -> Value {
         "tools_generated": true,
         "prompts_generated": true,
         "compatibility": { "platforms": [platform] },
+        // An option with no default reaches the server as its placeholder, when the user leaves it empty.
         "user_config": {
             "words_dir": {
                 "type": "directory",
                 "title": "Words folder",
                 "description": "Where word lists are saved. Leave it empty for Wrdler's own folder.",
+                "default": "",
                 "required": false,
             },
             "hf_token": {
@@ -92,6 +94,7 @@ fn manifest() -> Value {
                 "title": "Hugging Face token",
                 "description": "Needed only for a gated model, such as Llama.",
                 "sensitive": true,
+                "default": "",
                 "required": false,
             },
         },

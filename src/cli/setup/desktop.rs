@@ -151,13 +151,14 @@ pub(crate) fn usual_path() -> Result<PathBuf> {
     Ok(packaged.unwrap_or_else(|| folder.join("Claude").join(FILE_NAME)))
 }
 
-/// Windows gives a packaged (MSIX) app a private copy of `%APPDATA%`, which hides the real one's file.
+/// Windows gives a Microsoft Store app a private `%APPDATA%` in its package's folder. A fresh install has that folder
+/// and no config yet.
 fn packaged_path(local_app_data: &Path) -> Option<PathBuf> {
     let packages = local_app_data.join("Packages").read_dir().ok()?.flatten();
     packages
-        .filter(|package| package.file_name().to_string_lossy().starts_with("Claude_"))
+        .filter(|package| package.file_name().to_string_lossy().starts_with("Claude_") && package.path().is_dir())
         .map(|package| package.path().join("LocalCache").join("Roaming").join("Claude").join(FILE_NAME))
-        .find(|path| path.is_file())
+        .max_by_key(|path| (path.is_file(), path.clone()))
 }
 
 #[cfg(test)]
@@ -165,11 +166,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_packaged_apps_private_config_is_found() {
+    fn a_store_install_is_found_before_it_has_a_config_and_one_in_use_is_preferred() {
         let dir = tempfile::tempdir().unwrap();
+        let package = |name: &str| dir.path().join("Packages").join(name);
+        let config = |name: &str| package(name).join("LocalCache/Roaming/Claude").join(FILE_NAME);
+        std::fs::create_dir_all(package("Other_abc")).unwrap();
         assert_eq!(packaged_path(dir.path()), None);
-        let path = dir.path().join("Packages/Claude_abc/LocalCache/Roaming/Claude").join(FILE_NAME);
-        crate::base::atomic::write(&path, b"{}").unwrap();
-        assert_eq!(packaged_path(dir.path()), Some(path));
+        std::fs::create_dir_all(package("Claude_new")).unwrap();
+        assert_eq!(packaged_path(dir.path()), Some(config("Claude_new")));
+        crate::base::atomic::write(&config("Claude_abc"), b"{}").unwrap();
+        assert_eq!(packaged_path(dir.path()), Some(config("Claude_abc")));
     }
 }
