@@ -43,7 +43,10 @@ fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::R
     }
     fill(temp.as_file_mut())?;
     temp.as_file().sync_all()?;
-    temp.persist(&path)?;
+    // Not `persist`, which on Windows fails while a reader has the old file open.
+    let mut temp = temp.into_temp_path();
+    fs::rename(&temp, &path)?;
+    temp.disable_cleanup(true);
     // The rename has happened, so a platform that cannot sync a folder is no reason to report failure.
     let _ = File::open(dir).and_then(|dir| dir.sync_all());
     Ok(())
@@ -112,6 +115,16 @@ mod tests {
         assert!(full.unwrap_err().to_string().contains("list.txt"));
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_file_is_replaced_under_a_reader_who_keeps_the_old_contents() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("list.txt");
+        write(&path, b"old").unwrap();
+        let reader = File::open(&path).unwrap();
+        write(&path, b"new").unwrap();
+        assert_eq!([io::read_to_string(reader).unwrap(), fs::read_to_string(&path).unwrap()], ["old", "new"]);
     }
 
     #[cfg(unix)]
