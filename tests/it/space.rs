@@ -31,7 +31,7 @@ struct Space {
 impl Space {
     /// `stream` makes the answer to each try, counted from 0.
     fn new(stream: impl Fn(usize) -> Response + Send + Sync + 'static) -> Self {
-        Self::with(move |path, tries| path.ends_with("/ticket").then(|| stream(tries - 1)))
+        Self::with(move |path, tries| path.ends_with("/queue/data").then(|| stream(tries - 1)))
     }
 
     /// `special` may answer any path in place of a well-behaved app, given how many tries have been posted.
@@ -67,8 +67,8 @@ fn usual(path: &str, url: &str) -> Response {
             "components": [{"id": 1, "type": "textbox"}, {"id": 2, "type": "textbox"}],
             "dependencies": [{"api_name": "predict", "inputs": [1], "outputs": [2]}],
         }),
-        "/gradio_api/call/predict" => json!({"event_id": "ticket"}),
-        "/gradio_api/call/predict/ticket" => return complete(FULL),
+        "/gradio_api/queue/join" | "/gradio_api/call/predict" => json!({"event_id": "ticket"}),
+        "/gradio_api/queue/data" => return complete(FULL),
         // The Space's name is its stage.
         _ => match path.strip_prefix("/api/spaces/owner/") {
             Some(stage) => json!({"host": url, "runtime": {"stage": stage}}),
@@ -78,12 +78,20 @@ fn usual(path: &str, url: &str) -> Response {
     Json(body).into_response()
 }
 
-fn event(name: &str, data: &Value) -> Response {
-    format!("event: heartbeat\ndata: null\n\nevent: {name}\ndata: {data}\n\n").into_response()
+fn event(message: Value) -> Response {
+    format!("data: {}\n\ndata: {message}\n\n", json!({"msg": "heartbeat"})).into_response()
+}
+
+fn outputs(kind: &str, output: Value) -> Response {
+    event(json!({"msg": kind, "success": true, "output": {"data": [output]}}))
 }
 
 fn complete(text: &str) -> Response {
-    event("complete", &json!([text]))
+    outputs("process_completed", json!(text))
+}
+
+fn failure(error: Value) -> Response {
+    event(json!({"msg": "process_completed", "success": false, "output": {"error": error}}))
 }
 
 fn endless(chunk: &str) -> Response {
@@ -177,8 +185,7 @@ fn after_three_tries_the_dictionary_fills_the_rest() {
 
 #[test]
 fn a_later_failure_keeps_the_earlier_words() {
-    let list =
-        ask(&Space::new(|turn| if turn == 0 { complete("reef, coral") } else { event("error", &json!("GPU quota")) }));
+    let list = ask(&Space::new(|turn| if turn == 0 { complete("reef, coral") } else { failure(json!("GPU quota")) }));
     assert!(strings(&list["words"]).contains(&"CORAL".into()));
     assert!(list["warnings"].to_string().contains("quota"), "{list}");
 }
@@ -186,12 +193,12 @@ fn a_later_failure_keeps_the_earlier_words() {
 #[test]
 fn a_bad_answer_ends_in_the_dictionary_with_the_cause() {
     let cases: [(Answer, &str); 10] = [
-        (|| event("error", &Value::Null), "no message"),
-        (|| event("error", &json!("You have exceeded your GPU quota")), "over its quota"),
-        (|| event("error", &json!({"error": format!("bad key {TOKEN}")})), "bad key"),
-        (|| event("complete", &json!([7])), "no text"),
+        (|| failure(Value::Null), "no message"),
+        (|| failure(json!("You have exceeded your GPU quota")), "over its quota"),
+        (|| event(json!({"msg": "unexpected_error", "message": format!("bad key {TOKEN}")})), "bad key"),
+        (|| outputs("process_completed", json!(7)), "no text"),
         (|| complete("%%% I cannot help with that request."), "no usable words"),
-        (|| event("generating", &json!(["reef, kelp"])), "without an answer"),
+        (|| outputs("process_generating", json!("reef, kelp")), "without an answer"),
         (|| vec![0xff_u8, 0, 0xfe, b'\n'].into_response(), "without an answer"),
         (|| StatusCode::TOO_MANY_REQUESTS.into_response(), "quota"),
         (|| endless(&"x".repeat(1 << 16)), "endless"),
@@ -200,6 +207,18 @@ fn a_bad_answer_ends_in_the_dictionary_with_the_cause() {
     for (answer, cause) in cases {
         assert_fell_back(&ask(&Space::new(move |_| answer())), cause);
     }
+}
+
+#[test]
+fn an_app_that_serves_only_the_call_route_is_asked_there() {
+    let with_event = |name: &'static str, data: Value| {
+        Space::with(move |path, _| match path {
+            "/gradio_api/queue/join" => Some(StatusCode::NOT_FOUND.into_response()),
+            _ => path.ends_with("/predict/ticket").then(|| format!("event: {name}\ndata: {data}\n\n").into_response()),
+        })
+    };
+    assert_from_space(&ask(&with_event("complete", json!([FULL]))));
+    assert_fell_back(&ask(&with_event("error", json!({"error": "GPU quota"}))), "over its quota");
 }
 
 #[test]

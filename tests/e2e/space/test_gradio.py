@@ -11,6 +11,9 @@ import pytest
 WORDS = ["REEF", "KELP", "CORAL", "WHALE", "SHRIMP", "OYSTER"]
 NUMBERED = "\n".join(f"{number}. **{word.title()}** - found near every coast" for number, word in enumerate(WORDS, 1))
 REPLY = f"Sure, here are some words:\n\n{NUMBERED}\n\nHope these help!"
+MAJOR = int(gr.__version__.split(".")[0])
+MESSAGES = {"type": "messages"} if MAJOR < 6 else {}
+CLOSED = {"api_name": False} if MAJOR < 6 else {"api_visibility": "private"}
 
 
 @pytest.fixture
@@ -77,9 +80,36 @@ def test_a_chat_built_from_blocks(generate):
         return "", [*history, {"role": "user", "content": message}, {"role": "assistant", "content": REPLY}]
 
     with gr.Blocks() as app:
-        chat, box = gr.Chatbot(), gr.Textbox()
+        chat, box = gr.Chatbot(**MESSAGES), gr.Textbox()
         box.submit(respond, [box, chat], [box, chat])
     assert_from_space(generate(app))
+
+
+def two_step_chat(**bot_options):
+    def user(message, history):
+        return gr.Textbox(value="", interactive=False), [*history, {"role": "user", "content": message}], message
+
+    def bot(history, remembered):
+        assert "Ocean Life" in str(history[-1]["content"])
+        assert "Ocean Life" in remembered
+        for end in range(0, len(REPLY) + 20, 20):
+            yield [*history, {"role": "assistant", "content": REPLY[:end]}]
+
+    with gr.Blocks() as app:
+        chat, box, state = gr.Chatbot(**MESSAGES), gr.Textbox(), gr.State("")
+        asked = box.submit(user, [box, chat], [box, chat, state], queue=False)
+        asked.then(bot, [chat, state], chat, **bot_options).then(lambda: gr.Textbox(interactive=True), None, box)
+    return app
+
+
+def test_a_chat_whose_second_step_answers(generate):
+    assert_from_space(generate(two_step_chat()))
+
+
+def test_a_chat_whose_second_step_is_closed_says_so(generate):
+    result = generate(two_step_chat(**CLOSED))
+    assert result["metadata"]["source"] == "dictionary"
+    assert any("only repeated the prompt" in warning for warning in result["warnings"]), result["warnings"]
 
 
 def test_a_named_endpoint_is_asked_in_place_of_the_first(generate):

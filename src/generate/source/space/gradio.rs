@@ -1,33 +1,44 @@
-//! Gradio's call protocol: post the inputs, then read a stream of events until the answer comes.
+//! Gradio's call protocol: post a function's inputs, then read a stream of events until its outputs come.
+//!
+//! Calls join the app's queue, as its own page does. The simpler `/call` route drops an error's text before Gradio 6
+//! and keeps no state between steps, so it is used only where the queue's route is not served.
 
 use std::time::Duration;
 
-use reqwest::Response;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use url::Url;
 
 use super::Cause;
-use super::endpoint::{Endpoint, Layout};
-use super::transport::{Transport, cut_off, too_much, under};
+use super::endpoint::{Endpoint, Layout, Step};
+use super::events::{Event, Events};
+use super::transport::{Transport, read_json, under};
 
 /// A running app gives its configuration at once; a sleeping one can hold the request for minutes.
 const OPEN_TIMEOUT: Duration = Duration::from_secs(15);
-/// The most bytes of one answer's stream. It is generous because each event repeats the whole text so far.
-const MAX_STREAM_BYTES: usize = 32 << 20;
-const MAX_EVENT_BYTES: usize = 1 << 20;
-/// How much of an answer is read for words: over ten times the longest list that can be asked for.
+/// How much of an answer is read for words: several times the longest list that can be asked for.
 const MAX_ANSWER_BYTES: usize = 64 << 10;
 
 pub(super) struct App<'a> {
     transport: &'a Transport,
     endpoint: Endpoint,
-    call_url: Url,
+    api: Url,
 }
 
 #[derive(Deserialize)]
 struct Ticket {
     event_id: String,
+}
+
+/// What an event says, on either route.
+enum News {
+    Outputs {
+        outputs: Value,
+        is_final: bool,
+    },
+    /// Null, a string, or an object that holds one.
+    Failure(Value),
+    Nothing,
 }
 
 impl<'a> App<'a> {
@@ -36,43 +47,69 @@ impl<'a> App<'a> {
         let layout = tokio::time::timeout(OPEN_TIMEOUT, layout).await.map_err(|_| {
             format!("was too slow: it timed out after {} s, and may be asleep", OPEN_TIMEOUT.as_secs())
         })??;
-        let endpoint = layout.choose(api_name)?;
-        let call_url = under(url, layout.api_prefix.split('/').chain(["call", &endpoint.name]));
-        Ok(Self { transport, endpoint, call_url })
+        Ok(Self { transport, endpoint: layout.choose(api_name)?, api: under(url, layout.api_prefix.split('/')) })
     }
 
+    /// Each call is a new visit, with no history.
     pub(super) async fn call(&self, prompt: &str) -> Result<String, Cause> {
-        let request = self.endpoint.request(prompt);
-        let ticket: Ticket = self.transport.json(self.call_url.clone(), Some(&request), "a Gradio event id").await?;
-        let response = self.transport.send(under(&self.call_url, [ticket.event_id.as_str()]), None).await?;
-        let mut events = Events { response, decoder: Decoder::default(), received: 0 };
-        let mut latest = None;
-        while let Some(Event { name, data }) = events.next().await? {
-            let answer = || serde_json::from_str(&data).ok().and_then(|outputs| self.endpoint.answer(&outputs));
-            match name.as_str() {
-                "generating" => latest = answer().or(latest),
-                "complete" => {
-                    // An app that streams may end with no value of its own.
-                    let text = answer().or(latest).ok_or("sent a reply with no text in it")?;
-                    let mut text = self.transport.redact(&text);
-                    if text.len() > MAX_ANSWER_BYTES {
-                        // At a word's end, lest half of one pass for another.
-                        let kept = &text[..text.floor_char_boundary(MAX_ANSWER_BYTES)];
-                        text.truncate(kept.trim_end_matches(char::is_alphabetic).len());
+        let session = format!("{:032x}", rand::random::<u128>());
+        let mut form = self.endpoint.form(prompt);
+        let mut earlier: Option<Events> = None;
+        for step in &self.endpoint.steps {
+            // Gradio drops a session's calls when its stream is abandoned, so the last one is read to its end.
+            if let Some(events) = &mut earlier {
+                while events.next().await?.is_some() {}
+            }
+            let events = earlier.insert(self.start(step, form.inputs(step), &session).await?);
+            loop {
+                match News::from(events.next().await?.ok_or("ended its stream without an answer")?) {
+                    News::Outputs { outputs, is_final } => {
+                        form.fill(step, outputs);
+                        if is_final {
+                            break;
+                        }
                     }
-                    return Ok(text);
+                    News::Failure(error) => return Err(self.explain(&error)),
+                    News::Nothing => {}
                 }
-                "error" => return Err(self.explain(&data)),
-                _ => {}
             }
         }
-        Err("ended its stream without an answer".into())
+        let mut text = self.transport.redact(&form.answer().ok_or("sent a reply with no text in it")?);
+        if text.trim() == prompt {
+            return Err("only repeated the prompt: the step that answers may be closed to programs, or may need \
+                        naming in HF_WORD_LIST_API_NAME"
+                .into());
+        }
+        if text.len() > MAX_ANSWER_BYTES {
+            // At a word's end, lest half of one pass for another.
+            let kept = &text[..text.floor_char_boundary(MAX_ANSWER_BYTES)];
+            text.truncate(kept.trim_end_matches(char::is_alphabetic).len());
+        }
+        Ok(text)
     }
 
-    /// An error event's data is null, a string, or an object that holds one.
-    fn explain(&self, data: &str) -> Cause {
-        let value = serde_json::from_str(data).unwrap_or_else(|_| Value::from(data));
-        match [&value, &value["error"], &value["message"]].into_iter().find_map(Value::as_str) {
+    async fn start(&self, step: &Step, data: Vec<Value>, session: &str) -> Result<Events, Cause> {
+        const TICKET: &str = "a Gradio event id";
+        // Without `simple_format`, a streamed answer comes as differences.
+        let join = json!({"data": data, "fn_index": step.id, "session_hash": session, "simple_format": true});
+        let stream = match self.transport.send_if_served(under(&self.api, ["queue", "join"]), Some(&join)).await? {
+            Some(response) => {
+                read_json::<Ticket>(response, TICKET).await?;
+                let mut stream = under(&self.api, ["queue", "data"]);
+                stream.query_pairs_mut().append_pair("session_hash", session);
+                stream
+            }
+            None => {
+                let call = under(&self.api, ["call", &step.name]);
+                let ticket: Ticket = self.transport.json(call.clone(), Some(&json!({"data": data})), TICKET).await?;
+                under(&call, [ticket.event_id.as_str()])
+            }
+        };
+        Ok(Events::new(self.transport.send(stream, None).await?))
+    }
+
+    fn explain(&self, error: &Value) -> Cause {
+        match [error, &error["error"], &error["message"]].into_iter().find_map(Value::as_str) {
             Some(message) if message.to_lowercase().contains("quota") => {
                 format!("is over its quota: {}", self.transport.quote(message))
             }
@@ -82,85 +119,20 @@ impl<'a> App<'a> {
     }
 }
 
-#[derive(Debug, Default, PartialEq)]
-struct Event {
-    name: String,
-    data: String,
-}
-
-struct Events {
-    response: Response,
-    decoder: Decoder,
-    received: usize,
-}
-
-impl Events {
-    async fn next(&mut self) -> Result<Option<Event>, Cause> {
-        while self.decoder.ready.is_empty() {
-            let Some(chunk) = self.response.chunk().await.map_err(cut_off)? else {
-                self.decoder.push(b"\n\n")?;
-                break;
-            };
-            self.received += chunk.len();
-            if self.received > MAX_STREAM_BYTES {
-                return Err(too_much(MAX_STREAM_BYTES));
+impl From<Event> for News {
+    /// `/call` names its events, and the queue puts the name in the data.
+    fn from(Event { name, data }: Event) -> Self {
+        let data = serde_json::from_str(&data).unwrap_or(Value::String(data));
+        match data["msg"].as_str().filter(|_| name.is_empty()).unwrap_or(&name) {
+            "generating" | "complete" => Self::Outputs { outputs: data, is_final: name == "complete" },
+            "error" | "unexpected_error" => Self::Failure(data),
+            "process_generating" | "process_completed" if data["success"] == false => {
+                Self::Failure(data["output"].clone())
             }
-            self.decoder.push(&chunk)?;
-        }
-        Ok(self.decoder.ready.pop_front())
-    }
-}
-
-/// Server-sent events, in linear time and bounded memory. The `eventsource-stream` crate promises neither, and
-/// panics on a byte-order mark.
-#[derive(Default)]
-struct Decoder {
-    line: Vec<u8>,
-    event: Event,
-    ready: std::collections::VecDeque<Event>,
-}
-
-impl Decoder {
-    fn push(&mut self, chunk: &[u8]) -> Result<(), Cause> {
-        for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
-            self.line.extend_from_slice(piece);
-            if self.line.len() + self.event.data.len() > MAX_EVENT_BYTES {
-                return Err(too_much(MAX_EVENT_BYTES));
+            kind @ ("process_generating" | "process_completed") => {
+                Self::Outputs { outputs: data["output"]["data"].clone(), is_final: kind == "process_completed" }
             }
-            if piece.ends_with(b"\n") {
-                self.end_line();
-            }
-        }
-        Ok(())
-    }
-
-    fn end_line(&mut self) {
-        let line = String::from_utf8_lossy(&self.line);
-        let line = line.trim_start_matches('\u{feff}').trim_end();
-        match line.split_once(':') {
-            Some(("event", name)) => name.trim().clone_into(&mut self.event.name),
-            Some(("data", data)) => self.event.data += data.trim_start(),
-            None if line.is_empty() && self.event != Event::default() => {
-                self.ready.push_back(std::mem::take(&mut self.event))
-            }
-            _ => {}
-        }
-        self.line.clear();
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn events_are_the_same_however_the_stream_is_cut() {
-        let stream = "\u{feff}event: heartbeat\r\ndata: null\r\n\r\n: note\n\nevent: complete\ndata: [\"café\"]\n\n";
-        for size in 1..=stream.len() {
-            let mut decoder = Decoder::default();
-            stream.as_bytes().chunks(size).for_each(|chunk| decoder.push(chunk).unwrap());
-            let events: Vec<_> = decoder.ready.iter().map(|event| (event.name.as_str(), event.data.as_str())).collect();
-            assert_eq!(events, [("heartbeat", "null"), ("complete", "[\"café\"]")]);
+            _ => Self::Nothing,
         }
     }
 }

@@ -1,12 +1,17 @@
 //! Remote mode: asks a Gradio Space for words.
 
 mod endpoint;
+mod events;
 mod gradio;
 mod locate;
+mod prompt;
 mod reply;
 mod transport;
 
 use std::time::Duration;
+
+use tokio::runtime::Handle;
+use tokio::time::Instant;
 
 use self::gradio::App;
 use self::transport::Transport;
@@ -14,22 +19,22 @@ use super::{Query, Scores, Source};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::progress::{Observer, Stage};
-use crate::base::topic::Topic;
-use crate::base::word::{GAME_LENGTHS, Word};
+use crate::base::request::Request;
+use crate::base::word::Word;
+use crate::lexicon::spelling::{american, respell};
 
 const MAX_TRIES: u64 = 3;
 /// The time for all tries together. It leaves a server's 45 s call room to fall back to the dictionary.
 const TIME_LIMIT: Duration = Duration::from_secs(35);
 /// How often a wait looks at whether the caller has withdrawn.
 const CANCEL_POLL: Duration = Duration::from_millis(100);
-/// How many words beyond the need are asked for, since the filters will drop some.
-const SPARE_WORDS: usize = 5;
 
 #[derive(Debug, Default)]
 pub(crate) struct Reply {
     /// The Space's text, all tries joined.
     pub raw: String,
-    /// The distinct words of its list, in its order, without the prose around them.
+    /// The distinct words of its list, in its order, without the prose around them, and in American spelling as
+    /// all our word data is.
     pub words: Vec<Word>,
     /// A later try that failed, for instance.
     pub warnings: Vec<String>,
@@ -47,75 +52,59 @@ impl Source for Space<'_> {
         let Some(space) = &self.0.space else {
             return Err(Error::Model("HF_WORD_LIST_REPO_ID is not set; set it to a Space's owner/name or URL".into()));
         };
-        let (topic, per_length) = (&request.topic, request.words_per_length);
-        let reply = Conversation { config: self.0, space, topic, per_length, usable, observer }.run(TIME_LIMIT)?;
-        Ok(Scores { warnings: reply.warnings, ..super::from_space(topic, &reply.words, reply.raw) })
+        let reply = Conversation { config: self.0, space, request, usable, observer }.run(TIME_LIMIT)?;
+        Ok(Scores { warnings: reply.warnings, ..super::from_space(&request.topic, &reply.words, reply.raw) })
     }
 }
 
 struct Conversation<'a> {
     config: &'a Config,
     space: &'a str,
-    topic: &'a Topic,
-    per_length: usize,
+    request: &'a Request,
     usable: &'a dyn Fn(Word) -> bool,
     observer: &'a dyn Observer,
 }
 
 impl Conversation<'_> {
     fn run(&self, time_limit: Duration) -> Result<Reply> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
         let runtime = runtime.map_err(|cause| Error::Model(format!("cannot start a network client: {cause}")))?;
+        let network = Network { runtime: runtime.handle(), start: Instant::now(), time_limit, observer: self.observer };
         let mut reply = Reply::default();
-        let ended = runtime.block_on(async {
-            tokio::select! {
-                ended = tokio::time::timeout(time_limit, self.converse(&mut reply)) => Ok(ended),
-                () = self.cancelled() => Err(Error::Cancelled),
-            }
-        });
+        let ended = self.converse(&network, &mut reply);
         // Dropping the runtime would wait for a name lookup that is stuck.
         runtime.shutdown_background();
-        let ended =
-            ended?.unwrap_or_else(|_| Err(format!("was too slow: it timed out after {} s", time_limit.as_secs())));
+        if self.observer.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
 
         let explain = |cause: &str| format!("the Space {} {cause}", label(self.space));
+        let has_words = !self.usable_words(&reply).is_empty();
         match ended {
-            Ok(()) if self.has_words(&reply) => {}
+            Ok(()) if has_words => {}
             Ok(()) => return Err(Error::Model(explain(&format!("sent no usable words in {MAX_TRIES} tries")))),
-            Err(cause) if self.has_words(&reply) => {
-                reply.warnings.push(format!("asked for more words, {}", explain(&cause)))
-            }
+            Err(cause) if has_words => reply.warnings.push(format!("asked for more words, {}", explain(&cause))),
             Err(cause) => return Err(Error::Model(explain(&cause))),
         }
         Ok(reply)
     }
 
-    async fn cancelled(&self) {
-        while !self.observer.is_cancelled() {
-            tokio::time::sleep(CANCEL_POLL).await;
-        }
-    }
-
     /// Adds to `reply` as it goes, so that a later failure does not lose an earlier answer.
-    async fn converse(&self, reply: &mut Reply) -> Result<(), Cause> {
+    fn converse(&self, network: &Network<'_>, reply: &mut Reply) -> Result<(), Cause> {
         let report = |done| {
             self.observer.step(Stage::Generating, &label(self.space), done, MAX_TRIES).map_err(|e| e.to_string())
         };
         report(0)?;
-        let transport = Transport::new(self.config.space_token.clone())?;
-        let place = locate::locate(&transport, self.config, self.space).await?;
-        let app = App::open(&transport, &place.url, self.config.space_api_name.as_deref()).await;
+        let transport = Transport::new(self.config.space_token.clone(), self.config.token_withheld.clone())?;
+        let place = network.wait(locate::locate(&transport, self.config, self.space))?;
+        let app = network.wait(App::open(&transport, &place.url, self.config.space_api_name.as_deref()));
         let app = app.map_err(|cause| place.excuse.unwrap_or(cause))?;
 
         for done in 1..=MAX_TRIES {
-            let missing = self.missing(&reply.words);
-            if missing.is_empty() {
-                break;
-            }
-            let prompt = prompt(self.topic, &missing, &reply.words);
-            let text = app.call(&prompt).await?;
+            let Some(prompt) = prompt::for_more(self.request, &self.usable_words(reply), &reply.words) else { break };
+            let text = network.wait(app.call(&prompt))?;
             // A text-completion app repeats the prompt before it answers.
-            for word in reply::words(&text.replace(&prompt, "")) {
+            for word in self.words_in(&text.replace(&prompt, "")) {
                 if !reply.words.contains(&word) {
                     reply.words.push(word);
                 }
@@ -127,15 +116,45 @@ impl Conversation<'_> {
         Ok(())
     }
 
-    fn has_words(&self, reply: &Reply) -> bool {
-        reply.words.iter().any(|&word| (self.usable)(word))
+    /// The words of a reply that have a wanted length once they are spelled as the request asks.
+    fn words_in(&self, text: &str) -> Vec<Word> {
+        let lengths = self.request.wanted_lengths();
+        let words = reply::words(text, lengths).into_iter().map(american);
+        words.filter(|&word| lengths.contains(respell(word, self.request.spelling).len())).collect()
     }
 
-    /// Each length that is short, with how many words it lacks.
-    fn missing(&self, words: &[Word]) -> Vec<(usize, usize)> {
-        let have = |length| words.iter().filter(|word| word.len() == length && (self.usable)(**word)).count();
-        let lacks = GAME_LENGTHS.map(|length| (length, self.per_length.saturating_sub(have(length))));
-        lacks.into_iter().filter(|&(_, count)| count > 0).collect()
+    fn usable_words(&self, reply: &Reply) -> Vec<Word> {
+        reply.words.iter().copied().filter(|&word| (self.usable)(word)).collect()
+    }
+}
+
+/// Async requests as blocking calls, which share one time limit and end when the caller withdraws.
+struct Network<'a> {
+    runtime: &'a Handle,
+    start: Instant,
+    time_limit: Duration,
+    observer: &'a dyn Observer,
+}
+
+impl Network<'_> {
+    fn wait<T: Send>(&self, work: impl Future<Output = Result<T, Cause>> + Send) -> Result<T, Cause> {
+        let cancelled = async {
+            while !self.observer.is_cancelled() {
+                tokio::time::sleep(CANCEL_POLL).await;
+            }
+        };
+        let bounded = async {
+            tokio::select! {
+                result = work => result,
+                () = cancelled => Err(Error::Cancelled.to_string()),
+                () = tokio::time::sleep_until(self.start + self.time_limit) => {
+                    Err(format!("was too slow: it timed out after {} s", self.time_limit.as_secs()))
+                }
+            }
+        };
+        // On a thread of its own, because a library's caller may be inside an async runtime.
+        let ended = std::thread::scope(|scope| scope.spawn(|| self.runtime.block_on(bounded)).join());
+        ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 }
 
@@ -145,25 +164,6 @@ pub(crate) fn label(space: &str) -> String {
         Ok(url) if url.has_host() => url.origin().ascii_serialization() + url.path().trim_end_matches('/'),
         _ => space.escape_debug().to_string(),
     }
-}
-
-fn prompt(topic: &Topic, missing: &[(usize, usize)], known: &[Word]) -> String {
-    /// Enough to stop repeats of the obvious words, and short enough for a small model's context.
-    const MAX_KNOWN: usize = 150;
-    // Without its brackets, a chat template's token is plain text to the Space's model.
-    let topic = topic.as_str().replace(['<', '>', '[', ']', '"'], " ");
-    let wanted =
-        missing.iter().map(|(length, count)| format!("{} words of exactly {length} letters", count + SPARE_WORDS));
-    let mut prompt = format!(
-        "List English vocabulary words about the topic \"{topic}\" for a family word game: {}. Use common single words, \
-         with no plurals. Reply with only the words, separated by commas.",
-        wanted.collect::<Vec<_>>().join(", ")
-    );
-    if !known.is_empty() {
-        let known: Vec<&str> = known.iter().take(MAX_KNOWN).map(Word::as_str).collect();
-        prompt += &format!(" Do not repeat any of these: {}.", known.join(", "));
-    }
-    prompt
 }
 
 #[cfg(test)]
@@ -176,12 +176,12 @@ mod tests {
     fn ask_a_silent_space(time_limit: Duration, observer: &dyn Observer) -> Error {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let space = &format!("http://{}", listener.local_addr().unwrap());
-        let (config, topic) = (&Config::from_env().unwrap(), &Topic::new("Ocean").unwrap());
-        Conversation { config, space, topic, per_length: 1, usable: &|_| true, observer }.run(time_limit).unwrap_err()
+        let (config, request) = (&Config::from_env().unwrap(), &Request::new("Ocean").unwrap());
+        Conversation { config, space, request, usable: &|_| true, observer }.run(time_limit).unwrap_err()
     }
 
-    #[test]
-    fn a_silent_space_runs_out_of_time() {
+    #[tokio::test]
+    async fn a_silent_space_runs_out_of_time_even_for_a_caller_inside_a_runtime() {
         assert!(ask_a_silent_space(Duration::from_millis(200), &()).to_string().contains("too slow"));
     }
 
@@ -203,8 +203,16 @@ mod tests {
     }
 
     #[test]
-    fn a_topic_cannot_end_the_turn_or_the_quotation() {
-        let prompt = prompt(&Topic::new("cats\"<|end|>[INST]").unwrap(), &[(5, 1)], &[]);
-        assert!(prompt.contains("\"cats  |end|  INST \""), "{prompt}");
+    fn a_replys_words_are_measured_in_the_spelling_that_was_asked_for() {
+        let found = |lengths: &str, spelling: &str| {
+            let mut request = Request::new("Art").unwrap();
+            (request.lengths, request.spelling) = (lengths.parse().ok(), spelling.parse().unwrap());
+            let config = &Config::from_env().unwrap();
+            let conversation = Conversation { config, space: "", request: &request, usable: &|_| true, observer: &() };
+            format!("{:?}", conversation.words_in("ink, colour, canvas, humor, perspective"))
+        };
+        assert_eq!(found("5", "us"), "[COLOR, HUMOR]");
+        assert_eq!(found("6", "uk"), "[COLOR, CANVAS, HUMOR]");
+        assert_eq!(found("3,7-15", "us"), "[INK, PERSPECTIVE]");
     }
 }

@@ -9,13 +9,51 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
+use crate::base::lengths::Lengths;
 use crate::base::word::Word;
 
 /// What a model says around a list. Such a word still counts where it is plainly an item (WELL, in a list on water).
-const CHATTER: [&str; 32] = [
-    "alas", "also", "answer", "bonus", "cheers", "done", "enjoy", "error", "first", "great", "hello", "here", "hint",
-    "letter", "letters", "list", "next", "none", "note", "notes", "okay", "output", "please", "sorry", "sure",
-    "thanks", "theme", "topic", "total", "well", "word", "words",
+const CHATTER: [&str; 40] = [
+    "absolutely",
+    "alas",
+    "also",
+    "answer",
+    "bonus",
+    "certainly",
+    "cheers",
+    "done",
+    "enjoy",
+    "error",
+    "example",
+    "examples",
+    "first",
+    "great",
+    "hello",
+    "here",
+    "hint",
+    "however",
+    "letter",
+    "letters",
+    "list",
+    "next",
+    "none",
+    "note",
+    "notes",
+    "okay",
+    "output",
+    "please",
+    "sorry",
+    "sure",
+    "thanks",
+    "theme",
+    "topic",
+    "total",
+    "unfortunately",
+    "vocabulary",
+    "well",
+    "word",
+    "words",
+    "yes",
 ];
 /// Words that make a run of words a sentence.
 const GRAMMAR: [&str; 20] = [
@@ -48,32 +86,38 @@ patterns! {
     TABLE_RULE = r"^\|?[\s:|-]*---[\s:|-]*$";
 }
 
-/// The distinct playable words of the reply's list, in order.
-pub(super) fn words(reply: &str) -> Vec<Word> {
+/// The distinct words of the reply's list, in order, of any length. `lengths` are those that were asked for, which helps
+/// to tell a list with no commas from a sentence.
+pub(super) fn words(reply: &str, lengths: Lengths) -> Vec<Word> {
     let reply = THINKING.replace_all(reply, "");
-    let items = json_items(&reply).unwrap_or_else(|| text_items(&reply));
+    let items = json_items(&reply, lengths).unwrap_or_else(|| text_items(&reply, lengths));
     let mut seen = HashSet::new();
-    items.iter().filter_map(|item| Word::playable(item)).filter(|&word| seen.insert(word)).collect()
+    items
+        .iter()
+        .filter(|item| !is_one_of(item, &["etc"]))
+        .filter_map(|item| Word::new(item))
+        .filter(|&word| seen.insert(word))
+        .collect()
 }
 
-fn json_items(reply: &str) -> Option<Vec<String>> {
-    fn collect(value: &Value, in_array: bool, items: &mut Vec<String>) {
+fn json_items(reply: &str, lengths: Lengths) -> Option<Vec<String>> {
+    fn collect(value: &Value, in_array: bool, lengths: Lengths, items: &mut Vec<String>) {
         match value {
             Value::String(text) if in_array => {
-                items.extend(single(text).map_or_else(|| listed(text), |word| vec![word]))
+                items.extend(single(text).map_or_else(|| listed(text, lengths), |word| vec![word]))
             }
-            Value::String(text) => items.extend(text_items(text)),
-            Value::Array(values) => values.iter().for_each(|value| collect(value, true, items)),
+            Value::String(text) => items.extend(text_items(text, lengths)),
+            Value::Array(values) => values.iter().for_each(|value| collect(value, true, lengths, items)),
             Value::Object(fields) => match fields.get("word") {
-                Some(word) => collect(word, true, items),
-                None => fields.values().for_each(|value| collect(value, false, items)),
+                Some(word) => collect(word, true, lengths, items),
+                None => fields.values().for_each(|value| collect(value, false, lengths, items)),
             },
             _ => {}
         }
     }
     let json = reply.get(reply.find(['[', '{'])?..=reply.rfind([']', '}'])?)?;
     let mut items = Vec::new();
-    collect(&serde_json::from_str(json).ok()?, false, &mut items);
+    collect(&serde_json::from_str(json).ok()?, false, lengths, &mut items);
     (!items.is_empty()).then_some(items)
 }
 
@@ -83,7 +127,7 @@ enum Line {
     Lone(String),
 }
 
-fn text_items(reply: &str) -> Vec<String> {
+fn text_items(reply: &str, lengths: Lengths) -> Vec<String> {
     let reply = LIST_TAG.replace_all(reply, "\n- ");
     let reply = TAG.replace_all(&reply, "\n");
     let texts: Vec<&str> =
@@ -99,7 +143,7 @@ fn text_items(reply: &str) -> Vec<String> {
             let cells = cells().zip(&columns).filter(|(_, wanted)| **wanted);
             Line::Items(cells.flat_map(|(cell, _)| cell.split(',')).filter_map(single).collect())
         } else {
-            read_line(text)
+            read_line(text, lengths)
         });
     }
     let is_lone = |index: usize| matches!(lines.get(index), Some(Line::Lone(_)));
@@ -118,7 +162,7 @@ fn word_columns<'a>(headings: impl Iterator<Item = &'a str>) -> Vec<bool> {
     if named.contains(&true) { named } else { vec![true; named.len()] }
 }
 
-fn read_line(text: &str) -> Line {
+fn read_line(text: &str, lengths: Lengths) -> Line {
     let is_heading = text.starts_with('#');
     let rest = BULLET.replace(text, "");
     let has_bullet = rest.len() < text.len();
@@ -132,14 +176,16 @@ fn read_line(text: &str) -> Line {
         return Line::Items(match tail.map(|tail| (tail, single(tail))) {
             Some((_, Some(word))) if head.to_lowercase().contains("letter") => vec![word],
             // An item of several words, with its meaning.
-            Some((tail, _)) if has_bullet && !names_words && !is_plain_list(tail) => Vec::new(),
-            _ => rest.split(':').skip(usize::from(is_heading)).flat_map(listed).collect(),
+            Some((tail, _)) if has_bullet && !names_words && !is_plain_list(tail, lengths) => Vec::new(),
+            _ => rest.split(':').skip(usize::from(is_heading)).flat_map(|part| listed(part, lengths)).collect(),
         });
     };
     match tail {
         // A label with its list, or with its list on the lines below.
         Some(tail) if tail.trim().is_empty() => Line::Items(Vec::new()),
-        Some(tail) if rest[head.len()..].starts_with(':') && is_plain_list(tail) => Line::Items(listed(tail)),
+        Some(tail) if rest[head.len()..].starts_with(':') && is_plain_list(tail, lengths) => {
+            Line::Items(listed(tail, lengths))
+        }
         _ if has_bullet => Line::Items(vec![word]),
         _ if is_one_of(&word, &CHATTER) || head.trim_end().ends_with(['!', '?']) => Line::Items(Vec::new()),
         _ => Line::Lone(word),
@@ -147,22 +193,22 @@ fn read_line(text: &str) -> Line {
 }
 
 /// Whether the text opens as a list does, and not as a definition that happens to have commas.
-fn is_plain_list(text: &str) -> bool {
+fn is_plain_list(text: &str, lengths: Lengths) -> bool {
     let sentence = SENTENCE_END.split(text).next().unwrap_or_default();
     let pieces: Vec<&str> = SEPARATOR.split(sentence).collect();
     let singles = pieces.iter().filter_map(|piece| single(piece)).count();
     let has_commas = singles >= 2 && single(pieces[0]).is_some() && singles * 3 > pieces.len() * 2;
     // In lowercase, a run of words is more often a meaning, as in "large marine mammal".
-    has_commas || (is_bare_run(sentence) && !sentence.contains(char::is_lowercase))
+    has_commas || (is_bare_run(sentence, lengths) && !sentence.contains(char::is_lowercase))
 }
 
 /// The items in a stretch of prose and lists.
-fn listed(text: &str) -> Vec<String> {
-    SENTENCE_END.split(text).flat_map(sentence_items).collect()
+fn listed(text: &str, lengths: Lengths) -> Vec<String> {
+    SENTENCE_END.split(text).flat_map(|part| sentence_items(part, lengths)).collect()
 }
 
-fn sentence_items(sentence: &str) -> Vec<String> {
-    if is_bare_run(sentence) {
+fn sentence_items(sentence: &str, lengths: Lengths) -> Vec<String> {
+    if is_bare_run(sentence, lengths) {
         return sentence.split_whitespace().filter_map(single).collect();
     }
     let pieces: Vec<&str> = SEPARATOR.split(sentence).filter(|piece| !piece.trim().is_empty()).collect();
@@ -184,11 +230,14 @@ fn sentence_items(sentence: &str) -> Vec<String> {
 }
 
 /// Whether the text is words with only spaces between them, and no grammar.
-fn is_bare_run(text: &str) -> bool {
+fn is_bare_run(text: &str, lengths: Lengths) -> bool {
     let words: Vec<&str> = text.split_whitespace().collect();
     let is_odd = |word: &&&str| !word.chars().all(char::is_alphabetic) || is_one_of(word, &GRAMMAR);
     let odd = words.iter().filter(is_odd).count();
-    let playable = words.iter().filter(|word| Word::playable(word).is_some() && !is_one_of(word, &CHATTER)).count();
+    let fitting = words
+        .iter()
+        .filter(|word| Word::new(word).is_some() && lengths.contains(word.len()) && !is_one_of(word, &CHATTER))
+        .count();
     // Three lowercase words may be one name, and a few in mixed case a title.
     let least = match (text.contains(char::is_uppercase), text.contains(char::is_lowercase)) {
         (true, false) => 3,
@@ -196,7 +245,7 @@ fn is_bare_run(text: &str) -> bool {
         (true, true) => 6,
     };
     // A long list may hold WILL or X-RAY, but prose has such a word in every few.
-    odd * 20 <= words.len() && playable >= least && playable * 2 > words.len()
+    odd * 20 <= words.len() && fitting >= least && fitting * 2 > words.len()
 }
 
 /// The words in capitals of a sentence that is otherwise not, as in "I would pick REEF or perhaps KELP".
@@ -225,7 +274,12 @@ mod tests {
     use super::*;
 
     fn found(reply: &str) -> String {
-        words(reply).iter().map(Word::as_str).collect::<Vec<_>>().join(" ")
+        words(reply, Lengths::GAME)
+            .iter()
+            .filter(|word| word.is_playable())
+            .map(Word::as_str)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     #[test]
@@ -262,6 +316,23 @@ mod tests {
     }
 
     #[test]
+    fn words_of_any_length_are_found_without_the_short_and_long_words_of_the_prose() {
+        for reply in [
+            "sun leaf chlorophyll photosynthesis",
+            "Certainly! Here is your vocabulary: sun, leaf, chlorophyll, photosynthesis, etc.",
+            "Yes, absolutely.\nVocabulary\nSun\nLeaf\nChlorophyll\nPhotosynthesis",
+            "1. Sun - the star\n2. Leaf\n3. Carbon dioxide\n4. Chlorophyll\n5. Photosynthesis\n6. Deoxyribonucleic",
+        ] {
+            assert_eq!(
+                format!("{:?}", words(reply, Lengths::ANY)),
+                "[SUN, LEAF, CHLOROPHYLL, PHOTOSYNTHESIS]",
+                "{reply}"
+            );
+        }
+        assert_eq!(words("Unfortunately, however, I cannot answer that.", Lengths::ANY), []);
+    }
+
+    #[test]
     fn prose_and_garbage_give_no_words() {
         for reply in [
             "",
@@ -292,7 +363,7 @@ mod tests {
         #[test]
         fn every_word_found_is_in_the_reply(reply in r#"([a-zé]{1,7}|[-,:|.\n 1*#\[\]{}"—]){0,60}"#) {
             let letters: String = reply.to_uppercase().chars().filter(|c| c.is_alphabetic()).collect();
-            for word in words(&reply) {
+            for word in words(&reply, Lengths::ANY) {
                 prop_assert!(letters.contains(word.as_str()));
             }
         }

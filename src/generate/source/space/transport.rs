@@ -18,17 +18,23 @@ const MAX_MESSAGE_CHARS: usize = 200;
 pub(super) struct Transport {
     client: Client,
     token: Option<String>,
+    token_withheld: Option<String>,
 }
 
 impl Transport {
-    pub(super) fn new(token: Option<String>) -> Result<Self, Cause> {
+    pub(super) fn new(token: Option<String>, token_withheld: Option<String>) -> Result<Self, Cause> {
         // We follow redirects ourselves: the client would carry a custom header to any host.
         let client = net::client().redirect(redirect::Policy::none());
-        Ok(Self { client: client.build().map_err(unreachable)?, token })
+        Ok(Self { client: client.build().map_err(unreachable)?, token, token_withheld })
     }
 
     /// A GET, or a POST when there is a body. Any status but success is an error.
-    pub(super) async fn send(&self, mut url: Url, body: Option<&Value>) -> Result<Response, Cause> {
+    pub(super) async fn send(&self, url: Url, body: Option<&Value>) -> Result<Response, Cause> {
+        self.send_if_served(url, body).await?.ok_or_else(|| self.refusal(StatusCode::NOT_FOUND))
+    }
+
+    /// The same, with None for a route that the server does not have.
+    pub(super) async fn send_if_served(&self, mut url: Url, body: Option<&Value>) -> Result<Option<Response>, Cause> {
         for _ in 0..=MAX_REDIRECTS {
             let request = match body {
                 Some(body) => self.client.post(url.clone()).json(body),
@@ -40,29 +46,36 @@ impl Transport {
             let target = response.headers().get(LOCATION).and_then(|target| url.join(target.to_str().ok()?).ok());
             match target {
                 Some(target) if status.is_redirection() => url = target,
-                _ if status.is_success() => return Ok(response),
-                _ => return Err(refusal(status)),
+                _ if status.is_success() => return Ok(Some(response)),
+                _ if matches!(status.as_u16(), 404 | 405) => return Ok(None),
+                _ => return Err(self.refusal(status)),
             }
         }
         Err(format!("redirected more than {MAX_REDIRECTS} times"))
     }
 
-    /// `what` names the document that was expected, for the error.
     pub(super) async fn json<T: DeserializeOwned>(
         &self,
         url: Url,
         body: Option<&Value>,
         what: &str,
     ) -> Result<T, Cause> {
-        let mut response = self.send(url, body).await?;
-        let mut bytes = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(cut_off)? {
-            bytes.extend_from_slice(&chunk);
-            if bytes.len() > MAX_JSON_BYTES {
-                return Err(too_much(MAX_JSON_BYTES));
-            }
+        read_json(self.send(url, body).await?, what).await
+    }
+
+    fn refusal(&self, status: StatusCode) -> Cause {
+        let code = status.as_u16();
+        let meaning = match code {
+            401 | 403 => "is private or does not exist; check its name, and set HF_TOKEN to a token that can use it",
+            404 => "was not found; check its name, and set HF_TOKEN if it is private",
+            402 | 429 => "is over its quota or rate limit; try again later",
+            502..=504 => "is unavailable, and may be asleep or starting; try again in a minute",
+            _ => "failed",
+        };
+        match self.token_withheld.as_ref().filter(|_| status.is_client_error()) {
+            Some(withheld) => format!("{meaning} (HTTP {code}); {withheld}"),
+            None => format!("{meaning} (HTTP {code})"),
         }
-        serde_json::from_slice(&bytes).map_err(|_| format!("sent something that is not {what}"))
     }
 
     /// The token's header, for Hugging Face's hosts over HTTPS and for nobody else.
@@ -99,15 +112,16 @@ pub(super) fn under<'a>(base: &Url, segments: impl IntoIterator<Item = &'a str>)
     url
 }
 
-fn refusal(status: StatusCode) -> Cause {
-    let meaning = match status.as_u16() {
-        401 | 403 => "is private or does not exist; check its name, and set HF_TOKEN to a token that can use it",
-        404 => "was not found; check its name, and set HF_TOKEN if it is private",
-        402 | 429 => "is over its quota or rate limit; try again later",
-        502..=504 => "is unavailable, and may be asleep or starting; try again in a minute",
-        _ => "failed",
-    };
-    format!("{meaning} (HTTP {})", status.as_u16())
+/// `what` names the document that was expected, for the error.
+pub(super) async fn read_json<T: DeserializeOwned>(mut response: Response, what: &str) -> Result<T, Cause> {
+    let mut bytes = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(cut_off)? {
+        bytes.extend_from_slice(&chunk);
+        if bytes.len() > MAX_JSON_BYTES {
+            return Err(too_much(MAX_JSON_BYTES));
+        }
+    }
+    serde_json::from_slice(&bytes).map_err(|_| format!("sent something that is not {what}"))
 }
 
 pub(super) fn too_much(limit: usize) -> Cause {
@@ -135,7 +149,7 @@ mod tests {
 
     #[test]
     fn the_token_is_for_hugging_face_over_https_only() {
-        let transport = Transport::new(Some("hf_secret".into())).unwrap();
+        let transport = Transport::new(Some("hf_secret".into()), None).unwrap();
         let header = |url: &str| transport.credentials(&url.parse().unwrap()).map(|(name, _)| name.to_string());
         assert_eq!(header("https://huggingface.co/api/spaces/a/b").unwrap(), "authorization");
         assert_eq!(header("https://a-b.hf.space/config").unwrap(), "x-hf-authorization");
@@ -153,7 +167,7 @@ mod tests {
 
     #[test]
     fn a_quoted_message_holds_neither_the_token_nor_a_control_character() {
-        let transport = Transport::new(Some("hf_secret".into())).unwrap();
+        let transport = Transport::new(Some("hf_secret".into()), None).unwrap();
         assert_eq!(transport.quote("bad hf_secret\u{1b}[2J"), r#""bad [HF_TOKEN]\u{1b}[2J""#);
     }
 }
