@@ -92,7 +92,7 @@ type Outcome = Result<ExitCode, Box<dyn Error>>;
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| terminal::printable_usage(error).exit());
     terminal::init(cli.color, cli.quiet, cli.verbose);
     run(cli).unwrap_or_else(|error| {
         // The reader has all that it wants, as with `| head`.

@@ -6,12 +6,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
 use clap::builder::Styles;
+use clap::error::{ContextKind, ContextValue};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use crate::base::request;
-use crate::base::word::{GAME_LENGTHS, Word};
+use crate::base::word::Word;
 use crate::lexicon::difficulty::{self, difficulty};
 
 pub(super) const BOLD: Style = Style::new().bold();
@@ -26,8 +27,12 @@ pub(super) const HELP: Styles =
 /// Follows a weak word, so that the mark survives `NO_COLOR`.
 const WEAK_MARK: char = '*';
 const METER: [&str; 5] = ["●····", "●●···", "●●●··", "●●●●·", "●●●●●"];
-/// The characters in a column of the table, with the gap after it.
-const COLUMN_WIDTH: usize = 23;
+/// The characters of a table's cell that follow its word: a weak word's mark, the difficulty, the meter and a gap.
+const AFTER_WORD: usize = 17;
+/// A column is as wide as one for words of this length, or its own if that is more.
+const LEAST_WORD_WIDTH: usize = 6;
+/// Columns that would pass this width go on below.
+const TABLE_WIDTH: usize = 84;
 
 static QUIET: AtomicBool = AtomicBool::new(false);
 
@@ -89,6 +94,21 @@ pub(super) fn printable(text: impl Display) -> String {
     text.to_string().chars().map(spell).collect()
 }
 
+/// The parser's error with the same done to the argument that it quotes, line ends included.
+pub(super) fn printable_usage(mut error: clap::Error) -> clap::Error {
+    for kind in [ContextKind::InvalidArg, ContextKind::InvalidValue, ContextKind::InvalidSubcommand] {
+        if let Some(ContextValue::String(text)) = error.get(kind)
+            && text.contains(char::is_control)
+        {
+            let text = printable(text).replace('\n', "\\n");
+            error.insert(kind, ContextValue::String(text));
+            // Its tips quote the argument again.
+            error.remove(ContextKind::Suggested);
+        }
+    }
+    error
+}
+
 /// `1 word`, `2 words`.
 pub(super) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -103,20 +123,40 @@ pub(super) fn write_words(out: &mut dyn Write, words: &[Word], weak: &[Word], as
     if !as_table {
         return words.iter().try_for_each(|word| writeln!(out, "{word}"));
     }
-    let columns =
-        GAME_LENGTHS.map(|length| words.iter().copied().filter(|word| word.len() == length).collect::<Vec<_>>());
-    let headings = GAME_LENGTHS.map(|length| format!("{:COLUMN_WIDTH$}", format!("{length} letters"))).concat();
-    writeln!(out, "{BOLD}{}{BOLD:#}", headings.trim_end())?;
-    for row in 0..columns.iter().map(Vec::len).max().unwrap_or(0) {
-        let cells = columns.iter().map(|column| match column.get(row) {
-            Some(word) => cell(*word, weak.contains(word)),
-            None => " ".repeat(COLUMN_WIDTH),
-        });
-        writeln!(out, "{}", cells.collect::<String>().trim_end())?;
+    let mut words = words.to_vec();
+    words.sort_by_key(Word::len);
+    let columns: Vec<&[Word]> = words.chunk_by(|a, b| a.len() == b.len()).collect();
+    let mut rest = &columns[..];
+    while !rest.is_empty() {
+        let fits =
+            |&count: &usize| rest[..count].iter().map(|column| column_width(column)).sum::<usize>() <= TABLE_WIDTH;
+        let (band, below) = rest.split_at((1..=rest.len()).rfind(fits).unwrap_or(1));
+        write_columns(out, band, weak)?;
+        if !below.is_empty() {
+            writeln!(out)?;
+        }
+        rest = below;
     }
     let legend =
         if weak.is_empty() { String::new() } else { format!(" {WEAK_MARK} is a weak word, there to fill the quota.") };
     writeln!(out, "{DIM}Difficulty runs from 0 (easy) to 1.{legend}{DIM:#}")
+}
+
+fn column_width(column: &[Word]) -> usize {
+    column[0].len().max(LEAST_WORD_WIDTH) + AFTER_WORD
+}
+
+fn write_columns(out: &mut dyn Write, columns: &[&[Word]], weak: &[Word]) -> io::Result<()> {
+    let heading = |column: &&[Word]| format!("{:1$}", format!("{} letters", column[0].len()), column_width(column));
+    writeln!(out, "{BOLD}{}{BOLD:#}", columns.iter().map(heading).collect::<String>().trim_end())?;
+    for row in 0..columns.iter().map(|column| column.len()).max().unwrap_or(0) {
+        let cells = columns.iter().map(|column| match column.get(row) {
+            Some(word) => cell(*word, weak.contains(word)),
+            None => " ".repeat(column_width(column)),
+        });
+        writeln!(out, "{}", cells.collect::<String>().trim_end())?;
+    }
+    Ok(())
 }
 
 fn cell(word: Word, is_weak: bool) -> String {
@@ -131,5 +171,27 @@ fn cell(word: Word, is_weak: bool) -> String {
     };
     let meter = METER[((score * METER.len() as f64) as usize).min(METER.len() - 1)];
     let (style, text) = if is_weak { (DIM, format!("{word}{WEAK_MARK}")) } else { (Style::new(), word.to_string()) };
-    format!("{style}{text:7}{style:#} {score:.2} {colour}{meter}{colour:#}     ")
+    let width = word.len().max(LEAST_WORD_WIDTH) + 1;
+    format!("{style}{text:width$}{style:#} {score:.2} {colour}{meter}{colour:#}     ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_has_the_words_of_every_length_under_their_headings() {
+        let words: Vec<Word> = (3..=15).rev().map(|length| Word::new(&"X".repeat(length)).unwrap()).collect();
+        let mut table = anstream::StripStream::new(Vec::new());
+        write_words(&mut table, &words, &words[..1], true).unwrap();
+        let table = String::from_utf8(table.into_inner()).unwrap();
+        let lines: Vec<Vec<char>> = table.lines().map(|line| line.chars().collect()).collect();
+        for word in words {
+            let heading: Vec<char> = format!("{} letters", word.len()).chars().collect();
+            let find = |line: &Vec<char>| line.windows(heading.len()).position(|part| part == heading);
+            let (row, at) = lines.iter().enumerate().find_map(|(row, line)| Some((row, find(line)?))).unwrap();
+            assert_eq!(lines[row + 1][at..].iter().take_while(|&&c| c == 'X').count(), word.len(), "{table}");
+            assert!(lines[row + 1].len() < 80, "{table}");
+        }
+    }
 }
