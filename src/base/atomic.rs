@@ -1,8 +1,11 @@
 //! Replacing a file so that a kill or a full disk leaves either the old contents or the new.
 
+use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::base::error::{Error, Result};
@@ -15,6 +18,15 @@ const MAX_LINKS: usize = 40;
 const LOCK_POLL: Duration = Duration::from_millis(5);
 /// How often a long wait looks up to see whether it has been cancelled.
 const WAIT_POLL: Duration = Duration::from_millis(50);
+/// A lock that this process has been refused for this long, without once getting it, is stuck and not merely busy.
+const STUCK_AFTER: Duration = Duration::from_secs(2);
+
+/// For each lock that this process is being refused, when that began and when it last happened.
+static REFUSALS: Mutex<BTreeMap<PathBuf, (Instant, Instant)>> = Mutex::new(BTreeMap::new());
+
+thread_local! {
+    static IS_HURRIED: Cell<bool> = const { Cell::new(false) };
+}
 
 /// Replaces or creates the file, and its folder, durably. It keeps the file's permissions, writes through a symbolic
 /// link, and refuses a read-only file.
@@ -81,15 +93,42 @@ pub(crate) fn lock(path: &Path, patience: Duration) -> Result<File> {
     let file = file.map_err(|cause| Error::storage("write in", dir, cause))?;
     let start = Instant::now();
     loop {
-        match file.try_lock() {
+        let tried = file.try_lock();
+        let gives_up = note_try(path, tried.is_ok()) > STUCK_AFTER && IS_HURRIED.get();
+        match tried {
             Ok(()) => return Ok(file),
-            Err(TryLockError::WouldBlock) if start.elapsed() < patience => std::thread::sleep(LOCK_POLL),
+            Err(TryLockError::WouldBlock) if start.elapsed() < patience && !gives_up => std::thread::sleep(LOCK_POLL),
             Err(TryLockError::WouldBlock) => {
                 return Err(Error::Busy(format!("another process holds {}; try again when it ends", path.display())));
             }
             Err(TryLockError::Error(cause)) => return Err(Error::storage("lock", path, cause)),
         }
     }
+}
+
+/// Notes a try at a lock, and returns how long this process has been refused it without a break.
+fn note_try(path: &Path, has_it: bool) -> Duration {
+    let mut refusals = REFUSALS.lock().unwrap_or_else(PoisonError::into_inner);
+    refusals.retain(|other, (_, last)| last.elapsed() < STUCK_AFTER && !(has_it && other == path));
+    if has_it {
+        return Duration::ZERO;
+    }
+    let now = Instant::now();
+    let (first, last) = refusals.entry(path.to_owned()).or_insert((now, now));
+    *last = now;
+    now - *first
+}
+
+/// Runs `work` on a thread that others are waiting for: in it, `lock` fails as soon as the lock is known to be stuck.
+pub(crate) fn hurried<T>(work: impl FnOnce() -> T) -> T {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            IS_HURRIED.set(self.0);
+        }
+    }
+    let _restore = Restore(IS_HURRIED.replace(true));
+    work()
 }
 
 /// As `lock`, for work that takes minutes: it waits without limit, calling `waiting`, whose error ends the wait.
@@ -150,6 +189,7 @@ mod tests {
         let path = dir.path().join("lock");
         let held = lock(&path, Duration::ZERO).unwrap();
         assert!(matches!(lock(&path, Duration::ZERO), Err(Error::Busy(_))));
+        assert!(matches!(hurried(|| lock(&path, Duration::MAX)), Err(Error::Busy(_))));
         drop(held);
         lock(&path, Duration::from_secs(10)).unwrap();
     }

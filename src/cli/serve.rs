@@ -10,6 +10,8 @@ use crate::server::mcp;
 use crate::server::service::Service;
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:7860";
+/// Enough for the saved lists, stdin and stdout. Left to itself, a burst of calls would start up to 512.
+const BLOCKING_THREADS: usize = 16;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,7 +39,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, config: Config) -> super::Outcome {
-    let runtime = tokio::runtime::Runtime::new()?;
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().max_blocking_threads(BLOCKING_THREADS).enable_all().build()?;
     let served = runtime.block_on(async {
         let service = Service::start(config)?;
         let Some(address) = args.http else { return mcp::serve_stdio(service).await };

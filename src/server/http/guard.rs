@@ -17,9 +17,8 @@ use url::{Host, Origin, Url};
 use super::Options;
 use super::failure::Failure;
 use crate::base::error::quoted;
+use crate::server::service::MAX_MESSAGE_BYTES;
 
-/// The largest request body. The longest `include` and `exclude` together need a twentieth of it.
-const MAX_BODY_BYTES: usize = 1 << 20;
 /// How long a caller may take to send its body.
 const BODY_TIMEOUT: Duration = Duration::from_secs(20);
 /// How long a browser may remember that an origin is allowed.
@@ -160,7 +159,7 @@ async fn read_body(body: Body) -> Result<Vec<u8>, Failure> {
     let declared = axum::body::HttpBody::size_hint(&body).lower();
     let mut chunks = body.into_data_stream();
     let mut bytes = Vec::new();
-    while declared.max(bytes.len() as u64) <= MAX_BODY_BYTES as u64 {
+    while declared.max(bytes.len() as u64) <= MAX_MESSAGE_BYTES as u64 {
         match chunks.next().await {
             Some(Ok(chunk)) => bytes.extend_from_slice(&chunk),
             Some(Err(cause)) => {
@@ -173,7 +172,7 @@ async fn read_body(body: Body) -> Result<Vec<u8>, Failure> {
     tokio::spawn(tokio::time::timeout(BODY_TIMEOUT, async move { while let Some(Ok(_)) = chunks.next().await {} }));
     Err(Failure::new(
         StatusCode::PAYLOAD_TOO_LARGE,
-        format!("the body is too large: the limit is {MAX_BODY_BYTES} bytes"),
+        format!("the body is too large: the limit is {MAX_MESSAGE_BYTES} bytes"),
     ))
 }
 

@@ -1,5 +1,6 @@
 //! The HTTP front end: the page, the game's API and MCP, behind one set of guards.
 
+mod connections;
 mod failure;
 mod generate;
 mod guard;
@@ -103,8 +104,7 @@ impl Server {
         let Self { service, listener, options, mut signals } = self;
         let policy = Policy::new(options, service.config().http_token.clone());
         let stop = CancellationToken::new();
-        let serving =
-            axum::serve(listener, router(service, policy)).with_graceful_shutdown(stop.clone().cancelled_owned());
+        let serving = connections::serve(listener, router(service, policy), stop.clone());
         let patience = async {
             signals.next().await;
             stop.cancel();
@@ -113,7 +113,7 @@ impl Server {
             }
         };
         tokio::select! {
-            served = serving => served.map_err(|cause| Error::Invalid(format!("the server stopped: {cause}"))),
+            () = serving => Ok(()),
             () = patience => Ok(()),
         }
     }

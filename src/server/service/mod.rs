@@ -3,6 +3,7 @@
 mod caller;
 mod downloads;
 mod queue;
+mod saved_lists;
 
 use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -14,6 +15,8 @@ use tokio::time::{Instant, timeout, timeout_at};
 pub(crate) use self::caller::Caller;
 use self::downloads::{Downloads, Readiness};
 use self::queue::{Limits, Queue};
+use self::saved_lists::SavedLists;
+use crate::base::atomic;
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::progress::{Observer, Progress};
@@ -23,6 +26,8 @@ use crate::generate::{Choice, Generator, Plan, Planner, ValidRequest};
 use crate::lists::{Paths, Store};
 use crate::models::catalog::Catalog;
 
+/// The largest request on any transport. The longest `include` and `exclude` together need a twentieth of it.
+pub(crate) const MAX_MESSAGE_BYTES: usize = 1 << 20;
 /// No call outlasts this. The promise is 45 s, because Claude Desktop cuts a call at about 60 s.
 const CALL_LIMIT: Duration = Duration::from_secs(44);
 /// When to give up on the model or the Space, which leaves time to answer from the dictionary.
@@ -47,6 +52,7 @@ pub(crate) struct Service(Arc<Shared>);
 struct Shared {
     planner: Arc<Planner>,
     downloads: Downloads,
+    lists: SavedLists,
     model: Queue<Generator>,
     space: Queue<Generator>,
     dictionary: Queue<Generator>,
@@ -63,6 +69,7 @@ impl Service {
         let shared = planner.clone();
         Ok(Self(Arc::new(Shared {
             downloads: Downloads::new(move |name, observer| shared.plan(name, observer)),
+            lists: SavedLists::new(planner.config.words_dir.clone()),
             model: queue("model", MODEL_QUEUE)?,
             space: queue("space", SPACE_QUEUE)?,
             dictionary: queue("dictionary", DICTIONARY_QUEUE)?,
@@ -93,9 +100,7 @@ impl Service {
         &self,
         work: impl FnOnce(&Store) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let store = Store::new(&self.config().words_dir);
-        let task = tokio::task::spawn_blocking(move || without_panic(|| work(&store))?);
-        timeout(CALL_LIMIT, task).await.map_err(|_| out_of_time())?.map_err(|_| Error::Cancelled)?
+        timeout(CALL_LIMIT, self.0.lists.run(work)).await.map_err(|_| out_of_time())?
     }
 
     async fn route(&self, mut request: Request, caller: Caller, report: Report) -> Result<WordList> {
@@ -141,8 +146,12 @@ impl Service {
             Choice::Space => &self.0.space,
             Choice::Dictionary => &self.0.dictionary,
         };
+        // A queue's threads are everyone's, so a call that saves does its waiting for the lock out here.
+        if request.save {
+            self.0.lists.until_writable().await;
+        }
         let work = move |generator: &mut Generator, observer: &dyn Observer| {
-            generator.run(&request, &plan, &HashSet::new(), observer).map(WordList::from)
+            atomic::hurried(|| generator.run(&request, &plan, &HashSet::new(), observer)).map(WordList::from)
         };
         queue.run(report, work).await
     }

@@ -1,5 +1,7 @@
 //! Stdio and Streamable HTTP.
 
+mod stdio;
+
 use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,6 +14,7 @@ use rmcp::transport::streamable_http_server::session::never::NeverSessionManager
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::{Value, json};
 
+use self::stdio::Stdio;
 use super::{Server, describe_mode, tool_names};
 use crate::base::error::{Error, Result};
 use crate::server::service::{Caller, Service};
@@ -19,7 +22,6 @@ use crate::server::service::{Caller, Service};
 /// How long answers may still go out once stdin has closed: enough for a script that pipes in quick calls,
 /// and far short of the 4 s after which clients kill a server.
 const EOF_GRACE: Duration = Duration::from_millis(500);
-const RELAY_BYTES: usize = 64 * 1024;
 
 /// Each path with and without its slash, because clients drop the slash and lose their headers on a redirect.
 const PATHS: [&str; 4] = ["/mcp", "/mcp/", "/gradio_api/mcp", "/gradio_api/mcp/"];
@@ -32,16 +34,14 @@ pub(crate) async fn serve_stdio(service: Service) -> Result<()> {
     // A closed stderr is no reason not to serve.
     let _ = writeln!(std::io::stderr(), "Wrdler is serving MCP on stdio, in {mode}.\nTools: {tools}");
 
-    // rmcp waits for calls in flight when its input ends, so the input is relayed to see that end from outside.
-    let (mut relay, input) = tokio::io::duplex(RELAY_BYTES);
+    // rmcp waits for calls in flight when its input ends, so that end is watched for from outside.
+    let (stdio, closed) = Stdio::open();
     let client_left = async move {
-        // A stdin that fails is as closed as one that ends.
-        let _ = tokio::io::copy(&mut tokio::io::stdin(), &mut relay).await;
-        drop(relay);
+        let _ = closed.await;
         tokio::time::sleep(EOF_GRACE).await;
     };
     let session = async {
-        match Server::new(service, Caller::Local).serve((input, tokio::io::stdout())).await {
+        match Server::new(service, Caller::Local).serve(stdio).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|cause| cause.to_string()),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(cause.to_string()),
