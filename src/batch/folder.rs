@@ -107,7 +107,8 @@ impl Folder {
     }
 
     fn write_topic(&self, topic: &Topic, words: &[Word]) -> Result<()> {
-        let (path, text) = (self.topic_file(topic), Format::Text.render(topic.as_str(), words));
+        let (path, text) =
+            (self.topic_file(topic), Format::Text.render(&crate::lists::Export::new(topic.as_str(), words))?.text);
         if fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
             Ok(())
         } else {

@@ -126,6 +126,7 @@ impl Generator {
         if observer.is_cancelled() {
             return Err(Error::Cancelled);
         }
+        save::use_own_clues(&self.store, request, &mut generated);
         if request.save {
             save::save(&self.store, request, &mut generated);
         }

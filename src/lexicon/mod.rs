@@ -10,6 +10,7 @@ mod english;
 mod forms;
 pub(crate) mod glossary;
 pub(crate) mod safety;
+mod senses;
 mod sorted;
 pub(crate) mod spelling;
 pub(crate) mod vectors;

@@ -23,6 +23,12 @@ pub(crate) fn american(word: Word) -> Word {
     to_american(word.as_str()).and_then(Word::new).unwrap_or(word)
 }
 
+/// British if a list has words that are spelled so, and none that are only American.
+pub(crate) fn of_words(words: &[Word]) -> Spelling {
+    let any = |other: fn(&str) -> Option<&'static str>| words.iter().any(|word| other(word.as_str()).is_some());
+    if any(to_american) && !any(to_british) { Spelling::Uk } else { Spelling::Us }
+}
+
 /// [`respell`] for each word of running text.
 pub(crate) fn respell_text(text: &str, spelling: Spelling) -> String {
     match spelling {

@@ -1,25 +1,28 @@
 //! The record of every change to a list: one JSON object a line, oldest first.
 
-use std::collections::HashSet;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::base::atomic;
 use crate::base::error::{Error, Result};
 use crate::base::word::Word;
 use crate::lexicon;
 
 const FORMAT: u32 = 1;
+/// The one action that keeps its words from being saved again.
+pub(super) const REMOVE: &str = "remove";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Record {
     pub format: u32,
     /// RFC 3339, in UTC.
     pub time: String,
-    /// `generate`, `add`, `import`, `remove` or `fix`.
+    /// `generate`, `replace`, `fill`, `add`, `import`, `remove`, `fix`, `rename`, `delete` or `undo`.
     pub action: String,
     pub added: Vec<Word>,
     pub removed: Vec<Word>,
@@ -50,25 +53,35 @@ impl Record {
     }
 }
 
-/// The records at `path`. A line that a kill cut short is passed over: its change was never made.
-pub(super) fn read(path: &Path) -> Result<Vec<Record>> {
-    let lines = match File::open(path) {
-        Ok(file) => BufReader::new(file).split(b'\n').collect::<io::Result<Vec<_>>>(),
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
-        Err(cause) => Err(cause),
-    };
-    let lines = lines.map_err(|cause| Error::storage("read", path, cause))?;
-    Ok(lines.iter().filter_map(|line| serde_json::from_slice(line).ok()).collect())
+/// The records at `path`, one at a time. A line that a kill cut short is passed over: its change was never made.
+pub(super) fn read<T: DeserializeOwned>(path: &Path) -> Result<impl Iterator<Item = Result<T>> + use<T>> {
+    let (file, path) = (open(path)?, path.to_owned());
+    let lines = file.into_iter().flat_map(|file| BufReader::new(file).split(b'\n'));
+    Ok(lines.filter_map(move |line| match line {
+        Ok(line) => serde_json::from_slice(&line).ok().map(Ok),
+        Err(cause) => Some(Err(Error::storage("read", &path, cause))),
+    }))
 }
 
-/// The words that were removed and not put back.
-pub(super) fn removed_words(path: &Path) -> Result<HashSet<Word>> {
-    let mut words = HashSet::new();
-    for record in read(path)? {
-        words.retain(|word| !record.added.contains(word));
-        words.extend(record.removed);
+fn open(path: &Path) -> Result<Option<File>> {
+    match File::open(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        file => file.map(Some).map_err(|cause| Error::storage("read", path, cause)),
     }
-    Ok(words)
+}
+
+/// Moves a history to another name, after any that a deleted list left there. The caller holds the lock.
+pub(super) fn transfer(from: &Path, to: &Path) -> Result<()> {
+    let moved = match (open(from)?, open(to)?) {
+        (None, _) => Ok(()),
+        (Some(_), None) => fs::rename(from, to),
+        (Some(later), Some(earlier)) => {
+            // The line break ends any line that a kill cut short.
+            atomic::write_with(to, |file| io::copy(&mut earlier.chain(&b"\n"[..]).chain(later), file).map(drop))?;
+            fs::remove_file(from)
+        }
+    };
+    moved.map_err(|cause| Error::storage("move", from, cause))
 }
 
 /// Appends the record, then makes the change, and takes the record back if either fails. In this order a kill can leave

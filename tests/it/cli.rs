@@ -81,7 +81,8 @@ fn awkward_topics_each_get_one_ascii_file_in_the_words_folder() {
     let sandbox = Sandbox::new();
     let topics = ["Café", "C++", "C#", "CON", "../x", "海の生き物", "<|end|>\nKELP\n\x1b[2J"];
     for topic in topics {
-        let words = strings(&json_of(generate(&sandbox, topic).args(["--json", "-n", "2"]))["words"]);
+        let words =
+            strings(&json_of(generate(&sandbox, topic).args(["--json", "-n", "2", "-i", "wave,coral"]))["words"]);
         assert_eq!(words.len(), 6, "{topic}");
     }
     let files = fs::read_dir(sandbox.words_dir()).unwrap().map(|entry| entry.unwrap().path());

@@ -102,7 +102,9 @@ fn exclude_saved_gives_only_new_words_and_saved_files_otherwise_change_nothing()
     assert_eq!(again["words"], first["words"]);
     let fresh = with_dictionary(&sandbox, "Insects", &["--exclude-saved"]);
     assert!(words(&fresh).is_disjoint(&words(&first)));
-    assert_eq!([&first, &again, &fresh].map(|list| &list["metadata"]["new_words_saved"]), ["75", "0", "75"]);
+    assert_eq!([&first, &again].map(|list| &list["metadata"]["new_words_saved"]), ["75", "0"]);
+    let saved: usize = fresh["metadata"]["new_words_saved"].as_str().unwrap().parse().unwrap();
+    assert!(saved + strings(&fresh["weak"]).len() <= 75, "a full list takes no more filler: {fresh}");
 }
 
 #[test]

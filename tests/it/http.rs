@@ -41,10 +41,8 @@ async fn a_generated_list_is_saved_and_served_as_json_and_as_game_text() {
     assert_eq!(words.len(), 75);
 
     let lists = ok(server.get("/api/lists")).await;
-    assert_eq!(
-        lists["lists"],
-        json!([{"name": "ocean_life", "counts": [25, 25, 25], "playable": true, "problem": null}])
-    );
+    let listed = ["name", "title", "counts", "playable", "problem"].map(|key| &lists["lists"][0][key]);
+    assert_eq!(json!(listed), json!(["ocean_life", "Ocean Life", [25, 25, 25], true, null]));
     let list = ok(server.get("/api/lists/Ocean%20Life").header("accept", "application/json, text/plain, */*")).await;
     assert_eq!(strings(&list["words"]), words);
     assert!(list["difficulties"][&words[0]].is_number());
@@ -84,8 +82,8 @@ async fn reviewed_words_are_saved_with_their_origin_and_can_be_edited() {
     assert!(refusal(server.post("/api/lists", reviewed(json!(["KELP", "HEROIN"]))), 400).await.contains("safety"));
 
     let path = "/api/lists/ocean_life/words";
-    let change = ok(server.post(path, json!({"words": ["tide", "sea"]}))).await;
-    assert_eq!((&change["added"], &change["skipped"][0]["text"]), (&json!(["TIDE"]), &json!("sea")));
+    let change = ok(server.post(path, json!({"words": ["tide", "ox"]}))).await;
+    assert_eq!((&change["added"], &change["skipped"][0]["text"]), (&json!(["TIDE"]), &json!("ox")));
     ok(server.request(Method::DELETE, path).json(&json!({"words": ["reef"]}))).await;
     assert_eq!(ok(server.get("/api/lists/ocean_life")).await["words"], json!(["CORAL", "TIDE"]));
 }

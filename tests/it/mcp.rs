@@ -27,7 +27,7 @@ fn a_real_model_gives_the_same_words_as_on_the_command_line() {
         ["model", SMALL_MODEL, "75"]
     );
     let file = fs::read_to_string(sandbox.words_dir().join("ocean_life.txt")).unwrap();
-    assert!(words.iter().all(|word| file.lines().any(|line| line == word)));
+    assert!(words.iter().all(|word| file.lines().any(|line| line.split(' ').next() == Some(word))));
 
     let arguments = ["generate", "ocean  life", "--model", SMALL_MODEL, "--seed", "42", "--json"];
     assert_eq!(json_of(sandbox.online_command().args(arguments))["words"], list["words"]);

@@ -35,6 +35,7 @@ fn every_list_opens_with_all_its_words_and_history() {
     let lists = json_of(sandbox.command().args(["lists", "--json"]));
     let names: Vec<&str> = lists.as_array().unwrap().iter().map(|list| list["name"].as_str().unwrap()).collect();
     assert_eq!(names, ["cafe-850f7dc439", "ocean_life", "week_1"]);
+    assert!(lists.as_array().unwrap().iter().map(|list| &list["title"]).eq(["Café", "Ocean Life", "week_1"]));
     for (name, given, count) in [(names[0], "Café", 75), (names[1], "Ocean Life", 76), (names[2], "week_1", 3)] {
         let shown = json_of(sandbox.command().args(["lists", "show", given, "--json"]));
         assert_eq!(strings(&shown["words"]), words_of(&read(&sandbox, &format!("words/{name}.txt"))));
@@ -53,6 +54,17 @@ fn a_new_generation_keeps_every_saved_word_and_heeds_old_removals_and_the_block_
     assert!(!strings(&list["words"]).contains(&"SQUID".to_owned()));
     let after = read(&sandbox, "words/ocean_life.txt");
     assert!(after.starts_with(&before) && !words_of(&after).contains(&"SHARK"), "{after}");
+}
+
+#[test]
+fn a_recovered_title_outlives_a_replace_and_an_undo_restores_the_released_file() {
+    let sandbox = released();
+    let before = read(&sandbox, "words/cafe-850f7dc439.txt");
+    stdout_of(sandbox.command().args(["generate", "Food", "-m", "dictionary", "--save-as", "café", "--replace"]));
+    assert_eq!(json_of(sandbox.command().args(["lists", "--json"]))[0]["title"], "Café");
+    stdout_of(sandbox.command().args(["lists", "undo", "Café"]));
+    assert_eq!(read(&sandbox, "words/cafe-850f7dc439.txt"), before);
+    assert_eq!(json_of(sandbox.command().args(["lists", "--json"]))[0]["title"], "Café");
 }
 
 #[test]

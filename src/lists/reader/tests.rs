@@ -256,7 +256,7 @@ fn the_game_loads_every_saved_list_after_an_edit() {
 }
 
 fn assert_edit_keeps_words(text: &str, document: &Document) {
-    let edited = crate::lists::edit::rewrite(document, &[], &[]);
+    let edited = crate::lists::edit::tidy(document).join("\n");
     assert_eq!(game::words_in(edited.as_bytes()).unwrap(), document.words().0, "{text:?} became {edited:?}");
     assert!(document.lines.iter().all(|line| edited.contains(&line.comment)), "{text:?} became {edited:?}");
 }

@@ -18,17 +18,25 @@ use crate::base::word_list::WordList;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 
 const DESCRIPTION: &str = "\
-Make a word list about a topic for the Wrdler vocabulary game: by default 75 family-safe words, exactly 25 each of \
-4, 5 and 6 letters, each with a difficulty. New words are saved to the topic's list.
+Make a family-safe word list about a topic, each word with a difficulty, and save it to the topic's list. By default \
+it is a list for the Wrdler vocabulary game: 75 words, exactly 25 each of 4, 5 and 6 letters.
 
-For the best list, pass your own ideas in `include`: as many on-topic words of about 4 to 6 letters as you can \
-think of. Don't count letters or balance the lengths yourself. This tool checks each word, puts the valid ones \
-first, finds more like them with a small local model, and balances and scores the result. That helps most with \
-cultural, technical and fictional topics.
+For vocabulary or spelling words, set `count`: exactly that many, of any length from 3 to 15 unless `lengths` says \
+otherwise. `clues` adds meanings. `level` goes by age: easy up to 7, medium from 8 to 10, hard above that. So \"20 \
+spelling words for seven-year-olds, with meanings\" is count 20, level easy, audience kids and clues true, with a \
+concrete topic such as \"Home and School\" if the user names none. Ages, counts and words such as \"spelling\" never go in \
+the topic. Set spelling to uk for British users.
 
-One call can also steer: for \"harder words about Rome, without the ones I have\", set level to hard and \
-exclude_saved to true. Tell the user of any `warnings`; `weak` names the words that only fill the quota. On first \
-use the model downloads in the background, and until it is ready lists come from a built-in dictionary, unsaved.";
+For the best list, pass your own ideas in `include`: as many on-topic single words as you can think of. Don't count \
+letters or balance the lengths yourself. This tool checks each word, puts the valid ones first, finds more like them \
+with a small local model, and balances and scores the result. That helps most with cultural, technical and \
+fictional topics. If a word comes back with no clue, write one and save it with add_words. export_word_list makes \
+worksheets, word searches and flash cards.
+
+One call can also steer. \"Harder words about Rome, without the ones I have\" is level hard and exclude_saved true. \
+\"No, Mercury the planet\" is topic \"Mercury the planet\", save_as \"Mercury\" and replace true. Tell the user of any \
+`warnings`; `weak` names the words that only fill the quota, and a list that is nearly all weak is not saved. On \
+first use the model downloads in the background, and until it is ready lists come from a built-in dictionary, unsaved.";
 
 #[tool_router(router = generation_tools, vis = "pub(super)")]
 impl Server {

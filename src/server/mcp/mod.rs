@@ -1,6 +1,7 @@
 //! The MCP server: one handler behind two transports.
 
 mod check;
+mod export;
 mod generate;
 mod lists;
 mod resources;
@@ -14,7 +15,7 @@ use rmcp::handler::server::tool::{ToolCallContext, ToolRouter};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, GetPromptRequestParams, GetPromptResponse, Implementation,
     ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
-    ReadResourceRequestParams, ReadResourceResponse, ServerCapabilities, ServerConfig,
+    ReadResourceRequestParams, ReadResourceResponse, ServerCapabilities, ServerConfig, Tool,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -31,15 +32,22 @@ type Reply<T> = Result<T, ErrorData>;
 const GENERATE: &str = "generate_ai_words";
 
 fn tools(mode: Mode) -> ToolRouter<Server> {
-    let without_model = Server::saved_list_tools() + Server::check_tools();
+    let without_model = Server::saved_list_tools() + Server::export_tools() + Server::check_tools();
     match mode {
         Mode::Local => Server::generation_tools() + without_model,
         Mode::Remote => without_model,
     }
 }
 
+/// By name, but for the generator, which comes first.
+fn in_order(tools: &ToolRouter<Server>) -> Vec<Tool> {
+    let mut tools = tools.list_all();
+    tools.sort_by_key(|tool| tool.name != GENERATE);
+    tools
+}
+
 pub(crate) fn tool_names(config: &Config) -> Vec<String> {
-    tools(config.mode).list_all().into_iter().map(|tool| tool.name.into()).collect()
+    in_order(&tools(config.mode)).into_iter().map(|tool| tool.name.into()).collect()
 }
 
 /// One line for start-up and `doctor`: the mode, why, and whether `generate_ai_words` is registered.
@@ -78,8 +86,9 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let capabilities = ServerCapabilities::builder().enable_tools().enable_resources().enable_prompts().build();
         let instructions = format!(
-            "Wrdler keeps word lists for a family vocabulary game. Words have 4 to 6 letters, A to Z, and a list is \
-             playable with 25 of each length. This server is in {}.",
+            "Wrdler keeps word lists for a family vocabulary game and for teaching, with meanings and worksheets. \
+             Words have 3 to 15 letters, A to Z. The game plays a list that has 25 words each of 4, 5 and 6 letters. \
+             Any change to a saved list can be undone. This server is in {}.",
             describe_mode(self.service.config())
         );
         ServerConfig::new(capabilities)
@@ -88,7 +97,7 @@ impl ServerHandler for Server {
     }
 
     async fn list_tools(&self, _: Page, _: Context) -> Reply<ListToolsResult> {
-        Ok(ListToolsResult::with_all_items(self.tools.list_all()))
+        Ok(ListToolsResult::with_all_items(in_order(&self.tools)))
     }
 
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Reply<CallToolResponse> {
@@ -101,8 +110,8 @@ impl ServerHandler for Server {
         answer.unwrap_or_else(|| Ok(tools::answer(Err::<(), _>(Error::Cancelled)).into()))
     }
 
-    async fn list_resources(&self, _: Page, _: Context) -> Reply<ListResourcesResult> {
-        resources::list(&self.service).await.map(ListResourcesResult::with_all_items)
+    async fn list_resources(&self, page: Page, _: Context) -> Reply<ListResourcesResult> {
+        resources::list(&self.service, page.and_then(|page| page.cursor)).await
     }
 
     async fn list_resource_templates(&self, _: Page, _: Context) -> Reply<ListResourceTemplatesResult> {

@@ -2,12 +2,12 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use rmcp::ErrorData;
-use rmcp::model::{ReadResourceResult, Resource, ResourceContents, ResourceTemplate};
+use rmcp::model::{ListResourcesResult, ReadResourceResult, Resource, ResourceContents, ResourceTemplate};
 use serde_json::json;
 
-use super::{Reply, protocol_error};
+use super::{Reply, lists, protocol_error};
 use crate::base::error::{Error, quoted};
-use crate::lists::{Format, Store, Summary};
+use crate::lists::{Choices, Format, Store, Summary};
 use crate::server::service::Service;
 
 const PREFIX: &str = "wrdler://lists/";
@@ -22,13 +22,18 @@ pub(super) fn template() -> ResourceTemplate {
         .with_mime_type(MEDIA_TYPE)
 }
 
-pub(super) async fn list(service: &Service) -> Reply<Vec<Resource>> {
-    let resource = |Summary { name, counts: [four, five, six], .. }| {
+pub(super) async fn list(service: &Service, cursor: Option<String>) -> Reply<ListResourcesResult> {
+    let resource = |Summary { name, title, counts: [four, five, six], total, .. }| {
         Resource::new(format!("{PREFIX}{}", utf8_percent_encode(&name, ESCAPED)), name)
-            .with_description(format!("A word list with {four}, {five} and {six} words of 4, 5 and 6 letters."))
+            .with_title(title)
+            .with_description(format!("A list of {total} words, with {four}, {five} and {six} of 4, 5 and 6 letters."))
             .with_mime_type(MEDIA_TYPE)
     };
-    Ok(service.with_store(Store::lists).await.map_err(protocol_error)?.into_iter().map(resource).collect())
+    let page = service.with_store(move |store| lists::page(store, cursor.as_deref(), ""));
+    let (lists, next_cursor) = page.await.map_err(protocol_error)?;
+    let mut result = ListResourcesResult::with_all_items(lists.into_iter().map(resource).collect());
+    result.next_cursor = next_cursor;
+    Ok(result)
 }
 
 pub(super) async fn read(service: &Service, uri: &str) -> Reply<ReadResourceResult> {
@@ -37,10 +42,10 @@ pub(super) async fn read(service: &Service, uri: &str) -> Reply<ReadResourceResu
         return Err(not_found(format!("there is no resource {}; saved lists are at {PREFIX}NAME", quoted(uri))));
     };
     let name = percent_decode_str(name).decode_utf8_lossy().into_owned();
-    let list = service.with_store(move |store| store.read(&name)).await.map_err(|error| match error {
+    let export = move |store: &Store| store.export(&store.read(&name)?, Format::Text, Choices::default());
+    let file = service.with_store(export).await.map_err(|error| match error {
         Error::NotFound(message) => not_found(message),
         other => protocol_error(other),
     })?;
-    let text = Format::Text.render(&list.name, &list.words);
-    Ok(ReadResourceResult::new(vec![ResourceContents::text(text, uri).with_mime_type(MEDIA_TYPE)]))
+    Ok(ReadResourceResult::new(vec![ResourceContents::text(file.text, uri).with_mime_type(MEDIA_TYPE)]))
 }

@@ -7,7 +7,6 @@ use serde::Deserialize;
 use super::{Reply, protocol_error};
 use crate::base::arguments;
 use crate::base::error::{Error, Result, quoted};
-use crate::lexicon::difficulty::difficulty;
 use crate::lists::Store;
 use crate::server::service::Service;
 
@@ -49,8 +48,9 @@ pub(super) async fn prompt(service: &Service, request: GetPromptRequestParams) -
 
 fn write(store: &Store, arguments: &JsonObject) -> Result<String> {
     let given: Arguments = arguments::parse(arguments)?;
-    let list = store.read(&given.name)?;
-    let name = quoted(&list.name);
+    let mut list = store.read(&given.name)?;
+    list.words.retain(|word| !list.summary.flagged.contains(word));
+    let name = quoted(&list.summary.title);
     if list.words.is_empty() {
         return Err(Error::Invalid(format!("the list {name} has no words to make a worksheet from")));
     }
@@ -59,7 +59,7 @@ fn write(store: &Store, arguments: &JsonObject) -> Result<String> {
         Some(age) => format!("pupils whose age or year group is {}", quoted(&age)),
         None => "children old enough to know most of these words".to_owned(),
     };
-    let words: Vec<String> = list.words.iter().map(|word| format!("{word} {:.2}", difficulty(word.as_str()))).collect();
+    let words: Vec<String> = list.words.iter().map(|word| format!("{word} {:.2}", list.difficulties[word])).collect();
     Ok(format!(
         "Make a printable vocabulary worksheet from the word list {name}, for {pupils}.\n\n\
          - Choose the {count} words below that best suit the topic and the pupils, and use no others.\n\

@@ -113,10 +113,10 @@ test("saved lists can be browsed and edited", async (t) => {
   assert.deepEqual(saved(server, "week 1 #2"), ["CORAL"]);
   await press(page, "Undo");
   await noticed(page, "Added TIDE");
-  await page.getByLabel("Words to add").fill("shrimp, sea");
+  await page.getByLabel("Words to add").fill("shrimp, ox");
   await press(page, "Add");
   await noticed(page, "Added SHRIMP");
-  assert.match(await page.textContent("#editor .warnings"), /Skipped “sea”/);
+  assert.match(await page.textContent("#editor .warnings"), /Skipped “ox”/);
   await inspect(page, "editor");
   await page.reload();
   await page.waitForSelector("#editor .word");

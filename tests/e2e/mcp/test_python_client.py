@@ -40,7 +40,7 @@ async def test_every_feature_works(target, mode, binary, env):
     async with Client(target, mode=mode) as client:
         assert (client.protocol_version, client.server_info.name) == (ERAS[mode], "wrdler")
         tools = (await client.list_tools()).tools
-        assert len(tools) == 6 and all(tool.output_schema and tool.annotations for tool in tools)
+        assert len(tools) == 10 and all(tool.output_schema and tool.annotations for tool in tools)
 
         arguments = {"topic": "Ocean Life", "model_name": "dictionary", "seed": 42}
         assert (await call(client, "generate_ai_words", arguments, progress_callback=on_progress))["words"] == expected
@@ -49,9 +49,17 @@ async def test_every_feature_works(target, mode, binary, env):
         added = await call(client, "add_words", {"name": "ocean_life", "words": ["piano", "ox"]})
         assert (added["added"], len(added["skipped"])) == (["PIANO"], 1)
         assert (await call(client, "remove_words", {"name": "Ocean Life", "words": ["piano"]}))["removed"] == ["PIANO"]
+        clued = await call(client, "add_words", {"name": "ocean_life", "clues": {"nemo": "A clownfish in a film"}})
+        assert clued["clued"] == ["NEMO"]
+        cards = await call(client, "export_word_list", {"name": "ocean_life", "format": "anki"})
+        assert "NEMO\tA clownfish in a film" in cards["text"]
+        assert (await call(client, "rename_word_list", {"name": "ocean_life", "new_name": "Sea"}))["name"] == "sea"
+        assert "NEMO" in (await call(client, "delete_word_list", {"name": "sea"}))["removed"]
+        for name, undone in [("sea", "delete"), ("sea", "rename"), *(("ocean_life", a) for a in ["add", "remove", "add"])]:
+            assert (await call(client, "undo_word_list", {"name": name}))["undone"] == undone
         assert set((await call(client, "read_word_list", {"name": "ocean_life"}))["words"]) == set(expected)
         [saved] = (await call(client, "list_word_lists", {}))["lists"]
-        assert saved == {"name": "ocean_life", "counts": {"4": 25, "5": 25, "6": 25}, "playable": True}
+        assert (saved["title"], saved["counts"], saved["playable"]) == ("Ocean Life", {"4": 25, "5": 25, "6": 25}, True)
         assert (await call(client, "check_words", {"words": ["whale"]}))["words"][0]["in_dictionary"]
 
         [resource] = (await client.list_resources()).resources

@@ -59,7 +59,12 @@ class Soak:
         arguments = self.generation(model)
         if result := await self.call(client, "generate_ai_words", arguments):
             assert len(result["words"]) == 30 and result["metadata"]["model_used"] == model
-            self.saved[arguments["topic"]].update(result["words"])
+            if "list_name" in result["metadata"]:
+                # Filler may give way, and so may any word to a relative that the list has, but what stays is for good.
+                saved = await client.call_tool("read_word_list", {"name": arguments["topic"]})
+                if contents := saved.structured_content:
+                    assert set(result["words"]) & set(contents["words"])
+                    self.saved[arguments["topic"]].update(set(contents["words"]) - set(contents["filler"]))
 
     async def add(self, client):
         name, word = self.random.choice(TOPICS), "ZQ" + "".join(self.random.choices("BDGHJLMPRVW", k=4))
@@ -139,5 +144,5 @@ async def test_every_call_is_answered_no_word_is_lost_and_memory_stays_flat(serv
     assert sorted(soak.saved) == TOPICS
     for name, acknowledged in soak.saved.items():
         lines = Path(env["WRDLER_WORDS_DIR"], f"{name}.txt").read_text("ascii").splitlines()
-        words = [line for line in lines if line and not line.startswith("#")]
+        words = [line.split()[0] for line in lines if line and not line.startswith("#")]
         assert len(words) == len(set(words)) and acknowledged <= set(words)

@@ -56,7 +56,7 @@ pub(crate) async fn serve_stdio(service: Service) -> Result<()> {
 /// All the MCP routes, schema included. The caller's middleware checks Host, Origin, token and body size.
 pub(crate) fn router(service: Service) -> Router {
     let server = Server::new(service, Caller::Network);
-    let schema: Value = (server.tools.list_all().iter())
+    let schema: Value = (super::in_order(&server.tools).iter())
         .map(|tool| json!({"name": tool.name, "description": tool.description, "inputSchema": *tool.input_schema}))
         .collect();
     let schema = get(Json(schema));
