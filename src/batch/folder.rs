@@ -1,7 +1,8 @@
 //! A batch's output folder.
 //!
 //! A whole run appends to `results.jsonl`. Shards append to their own files under `shards/`, and each that finishes
-//! joins the finished ones into `results.jsonl`; the last removes `shards/`. The topic files follow from the results.
+//! joins the finished ones into `results.jsonl`; the last removes `shards/`. The topic files and the
+//! report follow from the results.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -11,31 +12,22 @@ use std::time::Duration;
 
 use super::journal::{self, Outcome};
 use super::manifest::Manifest;
+use super::report::{self, Grade, Report};
+use super::row::Row;
 use super::shard::Shard;
+use super::topic_file::{self, Entry, TopicFile};
+use super::{swap, topic_of};
 use crate::base::atomic;
 use crate::base::error::{Error, Result};
 use crate::base::topic::Topic;
-use crate::base::word::Word;
-use crate::base::word_list::WordList;
-use crate::lists::{self, Format, MAX_WORDS};
+use crate::lists::MAX_WORDS;
 
 /// How long a shard waits for another to join the results, which takes seconds for thousands of topics.
 pub(super) const JOIN_PATIENCE: Duration = Duration::from_secs(600);
+/// The most edited files that a warning names.
+const MAX_NAMED: usize = 5;
 
 pub(super) struct Folder(pub PathBuf);
-
-/// The state of a folder when a run ends.
-#[derive(Debug, Default)]
-pub(crate) struct Report {
-    pub results: PathBuf,
-    pub listed: usize,
-    pub failed: usize,
-    /// The lists that have warnings.
-    pub warned: usize,
-    /// The shards that have yet to finish.
-    pub awaited: Vec<Shard>,
-    pub warnings: Vec<String>,
-}
 
 impl Folder {
     pub(super) fn lock(&self, patience: Duration) -> Result<File> {
@@ -47,7 +39,7 @@ impl Folder {
         if shard == Shard::WHOLE { self.results() } else { self.shards_dir().join(shard.file_name()) }
     }
 
-    fn results(&self) -> PathBuf {
+    pub(super) fn results(&self) -> PathBuf {
         self.0.join("results.jsonl")
     }
 
@@ -55,8 +47,9 @@ impl Folder {
         self.0.join("shards")
     }
 
-    fn topic_file(&self, topic: &Topic) -> PathBuf {
-        self.0.join(lists::name_of(topic) + ".txt")
+    /// Exists until the topic files have all their words.
+    fn unfinished_mark(&self) -> PathBuf {
+        self.0.join(".unfinished")
     }
 
     /// The shards that have started here, in order.
@@ -77,7 +70,8 @@ impl Folder {
         if let Some(earlier) = Manifest::read(&self.0)? {
             return manifest.must_equal(&earlier, &self.0);
         }
-        let mut ours = topics.map(|topic| self.topic_file(&topic)).chain([self.results(), self.shards_dir()]);
+        let files = topics.map(|topic| TopicFile::new(&self.0, topic).path);
+        let mut ours = files.chain([self.results(), self.shards_dir(), self.0.join(report::FILE)]);
         match ours.find(|path| path.exists()) {
             Some(path) => Err(Error::Invalid(format!(
                 "the batch would overwrite {}; move it, or choose another --out",
@@ -87,11 +81,11 @@ impl Folder {
         }
     }
 
-    /// Fails if the unfinished work here was split another way.
-    pub(super) fn must_fit(&self, shard: Shard) -> Result<()> {
+    /// Readies the folder for a shard's results, unless the unfinished work here was split another way.
+    pub(super) fn admit(&self, shard: Shard) -> Result<()> {
         let begun = self.shards().first().map(|other| other.count).or(self.results().exists().then_some(1));
         let how = match begun.filter(|&count| count != shard.count) {
-            None => return Ok(()),
+            None => return atomic::write(&self.unfinished_mark(), b""),
             Some(1) => "without --shard".to_owned(),
             Some(count) => format!("with --shard I/{count}"),
         };
@@ -101,23 +95,9 @@ impl Folder {
         )))
     }
 
-    /// Writes a topic's file as soon as it has words. `publish` adds those of the topic's later lines.
-    pub(super) fn preview(&self, topic: &Topic, words: &[Word]) -> Result<()> {
-        if self.topic_file(topic).exists() { Ok(()) } else { self.write_topic(topic, words) }
-    }
-
-    fn write_topic(&self, topic: &Topic, words: &[Word]) -> Result<()> {
-        let (path, text) =
-            (self.topic_file(topic), Format::Text.render(&crate::lists::Export::new(topic.as_str(), words))?.text);
-        if fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
-            Ok(())
-        } else {
-            atomic::write(&path, text.as_bytes())
-        }
-    }
-
-    /// Brings `results.jsonl` and the topic files up to date with the finished work. The caller holds the lock.
-    pub(super) fn publish(&self, manifest: &Manifest) -> Result<Report> {
+    /// Brings `results.jsonl`, the topic files and the report up to date with the finished work and its swaps. The
+    /// `rows`, if they are known, give the lines that a result lacks. The caller holds the lock.
+    pub(super) fn publish(&self, manifest: &Manifest, rows: &[Row]) -> Result<Report> {
         let mut report = Report { results: self.results(), ..Report::default() };
         if let Some(&Shard { count, .. }) = self.shards().first()
             && !self.is_complete(manifest)?
@@ -131,8 +111,17 @@ impl Folder {
             }
             join(&finished, &self.results())?;
         }
-        self.write_topics(&mut report)?;
-        if report.awaited.is_empty() {
+        let is_complete = report.awaited.is_empty();
+        if is_complete {
+            swap::apply(&manifest.swaps, &self.0, &self.results())?;
+        }
+        self.write_topics(if is_complete { rows } else { &[] }, &mut report)?;
+        report.write(&self.0)?;
+        if is_complete {
+            let mark = self.unfinished_mark();
+            if mark.exists() {
+                fs::remove_file(&mark).map_err(|cause| Error::storage("remove", &mark, cause))?;
+            }
             atomic::sweep(&self.0);
             if self.shards_dir().exists() {
                 fs::remove_dir_all(self.shards_dir())
@@ -148,44 +137,55 @@ impl Folder {
         Ok((path.exists() && journal::count(&path)? == shard.range(manifest.topics).len()).then_some(path))
     }
 
-    /// Gives each topic the words of all its lines, holding in memory only those of topics that are yet to recur.
-    fn write_topics(&self, report: &mut Report) -> Result<()> {
-        let topic_of = |list: &WordList| Topic::new(list.metadata.get("topic").map_or("", String::as_str));
-        let mut last_lines = HashMap::new();
-        journal::scan(&self.results(), |line, outcome| {
-            match outcome {
-                Outcome::Failed { .. } => report.failed += 1,
-                Outcome::Listed(list) => {
-                    report.listed += 1;
-                    report.warned += usize::from(!list.warnings.is_empty());
-                    last_lines.insert(topic_of(&list)?.key().to_owned(), line);
-                }
+    /// Grades each result, and gives each topic the words of all its lines. It holds in memory only the words of topics
+    /// that are yet to recur.
+    fn write_topics(&self, rows: &[Row], report: &mut Report) -> Result<()> {
+        let mut last_results = HashMap::new();
+        journal::scan(&self.results(), |index, mut record| {
+            record.line = record.line.or(rows.get(index).map(Row::line));
+            report.grades.push(Grade::of(&record));
+            if let Outcome::Listed(list) = &record.outcome {
+                last_results.insert(topic_of(list)?.key().to_owned(), index);
             }
             Ok(())
         })?;
-        let mut open = HashMap::<String, (Topic, Vec<Word>)>::new();
-        journal::scan(&self.results(), |line, outcome| {
-            let Outcome::Listed(list) = outcome else { return Ok(()) };
+        let is_growing = self.unfinished_mark().exists();
+        let (mut open, mut edited) = (HashMap::<String, (Topic, Vec<Vec<Entry>>)>::new(), Vec::new());
+        journal::scan(&self.results(), |index, record| {
+            let Outcome::Listed(list) = record.outcome else { return Ok(()) };
             let topic = topic_of(&list)?;
             let key = topic.key().to_owned();
-            let (topic, mut words) = open.remove(&key).unwrap_or((topic, Vec::new()));
-            let new: Vec<Word> = list.words.into_iter().filter(|word| !words.contains(word)).collect();
-            words.extend(new);
-            if last_lines.get(&key) != Some(&line) {
-                open.insert(key, (topic, words));
+            let (topic, mut lists) = open.remove(&key).unwrap_or((topic, Vec::new()));
+            let entries = topic_file::entries(&list);
+            if lists.last() != Some(&entries) {
+                lists.push(entries);
+            }
+            if last_results.get(&key) != Some(&index) {
+                open.insert(key, (topic, lists));
                 return Ok(());
             }
-            if words.len() > MAX_WORDS {
-                let file = self.topic_file(&topic);
+            let (file, words) = (TopicFile::new(&self.0, topic), topic_file::joined(&lists).len());
+            if words > MAX_WORDS {
                 report.warnings.push(format!(
-                    "{} stops at the game's limit of {MAX_WORDS} words; results.jsonl has all {}",
-                    file.display(),
-                    words.len()
+                    "{} stops at the game's limit of {MAX_WORDS} words; results.jsonl has all {words}",
+                    file.path.display()
                 ));
-                words.truncate(MAX_WORDS);
             }
-            self.write_topic(&topic, &words)
+            if !file.complete(&lists, is_growing)? {
+                edited.push(file.path.display().to_string());
+            }
+            Ok(())
         })?;
+        // Until then, a file may also have words from a shard that is still running.
+        if !edited.is_empty() && report.awaited.is_empty() {
+            let more = edited.len().checked_sub(MAX_NAMED + 1).map(|more| format!(" and {} more", more + 1));
+            edited.truncate(MAX_NAMED);
+            report.warnings.push(format!(
+                "kept your edits to {}{}; results.jsonl has the batch's own words, and a deleted file is written again",
+                edited.join(", "),
+                more.unwrap_or_default()
+            ));
+        }
         Ok(())
     }
 }
@@ -216,9 +216,9 @@ pub(crate) fn merge(sources: &[PathBuf], out: &Path) -> Result<Report> {
         return Err(Error::Invalid("none of those folders holds a finished shard".into()));
     }
     for (_, path) in &parts {
-        journal::scan(path, |_, outcome| {
-            let Outcome::Listed(list) = outcome else { return Ok(()) };
-            topics.extend(list.metadata.get("topic").and_then(|topic| Topic::new(topic).ok()));
+        journal::scan(path, |_, record| {
+            let Outcome::Listed(list) = record.outcome else { return Ok(()) };
+            topics.extend(topic_of(&list));
             Ok(())
         })?;
     }
@@ -227,11 +227,11 @@ pub(crate) fn merge(sources: &[PathBuf], out: &Path) -> Result<Report> {
     folder.claim(&manifest, topics.into_iter())?;
     if !folder.is_complete(&manifest)? {
         for (shard, path) in parts {
-            folder.must_fit(shard)?;
+            folder.admit(shard)?;
             join(&[path], &folder.journal(shard))?;
         }
     }
-    let mut report = folder.publish(&manifest)?;
+    let mut report = folder.publish(&Manifest::read(out)?.unwrap_or(manifest), &[])?;
     report.warnings.extend(warnings);
     Ok(report)
 }

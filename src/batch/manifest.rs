@@ -8,6 +8,8 @@ use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
 use super::Job;
+use super::row::Row;
+use super::swap::Swap;
 use crate::base::atomic;
 use crate::base::digest::hex;
 use crate::base::error::{Error, Result};
@@ -19,8 +21,8 @@ use crate::lists::Store;
 
 const FILE: &str = "manifest.json";
 const FORMAT: u32 = 1;
-/// The largest manifest. Its `include` and `exclude` lists are all that can grow.
-const MAX_BYTES: u64 = 4 << 20;
+/// The largest manifest. Its swaps and its `include` and `exclude` lists are all that can grow.
+const MAX_BYTES: u64 = 64 << 20;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Manifest {
@@ -35,6 +37,12 @@ pub(super) struct Manifest {
     topics_sha256: String,
     /// Of the block and allow lists, and of the saved words that the options bring in.
     word_files_sha256: String,
+    /// Of the cells beside the topics. Wrdler 0.2.0 did not read them, and wrote no such hash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    columns_sha256: Option<String>,
+    /// In the order that they were made.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub swaps: Vec<Swap>,
 }
 
 impl Manifest {
@@ -43,7 +51,7 @@ impl Manifest {
         let Value::Object(mut options) = json!(job.options) else { unreachable!("a request is a JSON object") };
         options.retain(|key, _| !["topic", "model_name", "seed", "save"].contains(&key.as_str()));
         options.insert("no_repeats".into(), job.no_repeats.into());
-        let topics = || job.topics.iter().map(|(_, topic)| topic);
+        let topics = || job.rows.iter().map(Row::topic);
         let lists = store.user_lists()?;
         let fixed = json!([
             BTreeSet::from_iter(lists.block),
@@ -62,10 +70,17 @@ impl Manifest {
             model_fingerprint: String::new(),
             lexicon_version: lexicon::version().into(),
             options,
-            topics: job.topics.len(),
+            topics: job.rows.len(),
             topics_sha256: digest(topics().map(|topic| json!(topic))),
             word_files_sha256: digest(std::iter::once(fixed).chain(saved)),
+            columns_sha256: Some(digest(job.rows.iter().map(|row| json!(row.cells())))),
+            swaps: Vec::new(),
         })
+    }
+
+    /// Whether the batch was begun by a release that reads the columns beside the topics.
+    pub(super) fn has_columns(&self) -> bool {
+        self.columns_sha256.is_some()
     }
 
     /// The manifest in `dir`, if it has one.
@@ -88,17 +103,21 @@ impl Manifest {
     /// Fails, naming each difference, unless this is the same batch as the `earlier` one in `dir`. Another release
     /// may have begun it, since an upgrade must not strand a batch.
     pub(super) fn must_equal(&self, earlier: &Self, dir: &Path) -> Result<()> {
-        let (old, new) = (earlier.settings(), self.settings());
+        let has_columns = self.has_columns() && earlier.has_columns();
+        let (old, new) = (earlier.settings(has_columns), self.settings(has_columns));
         if old == new {
             return Ok(());
         }
+        let shown = |value: Option<&Value>| value.map_or("left out".into(), Value::to_string);
         let differences: Vec<String> = new
-            .iter()
-            .filter(|&(key, value)| old.get(key) != Some(value))
-            .map(|(key, value)| match key.as_str() {
+            .keys()
+            .chain(old.keys().filter(|&key| !new.contains_key(key)))
+            .filter(|&key| old.get(key) != new.get(key))
+            .map(|key| match key.as_str() {
                 "topics_sha256" => "the topics differ".into(),
+                "columns_sha256" => "the cells beside the topics differ".into(),
                 "word_files_sha256" => "the block list, allow list or saved words that it uses differ".into(),
-                _ => format!("{key} was {} and is now {value}", old.get(key).unwrap_or(&Value::Null)),
+                _ => format!("{key} was {} and is now {}", shown(old.get(key)), shown(new.get(key))),
             })
             .collect();
         Err(Error::Invalid(format!(
@@ -119,9 +138,10 @@ impl Manifest {
         })
     }
 
-    fn settings(&self) -> Map<String, Value> {
+    fn settings(&self, with_columns: bool) -> Map<String, Value> {
         let Value::Object(mut settings) = json!(self) else { unreachable!("a manifest is a JSON object") };
-        settings.retain(|key, _| !["options", "wrdler_version", "lexicon_version"].contains(&key.as_str()));
+        settings.retain(|key, _| !["options", "wrdler_version", "lexicon_version", "swaps"].contains(&key.as_str()));
+        settings.retain(|key, _| with_columns || key != "columns_sha256");
         settings.extend(self.options.clone());
         settings
     }

@@ -2,28 +2,33 @@
 
 mod folder;
 mod journal;
+mod maker;
 mod manifest;
+mod report;
+pub(crate) mod row;
 mod shard;
-mod topics;
+mod swap;
+mod topic_file;
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub(crate) use self::folder::merge;
 use self::folder::{Folder, JOIN_PATIENCE};
-pub(crate) use self::folder::{Report, merge};
 use self::journal::{Journal, Outcome};
+use self::maker::Maker;
 use self::manifest::Manifest;
+pub(crate) use self::report::{Grade, Report};
+use self::row::Row;
 pub(crate) use self::shard::Shard;
-pub(crate) use self::topics::Topics;
 use crate::base::atomic;
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Observer;
 use crate::base::request::{Request, draw_seed};
-use crate::base::topic::{self, Topic};
+use crate::base::topic::Topic;
 use crate::base::word::Word;
 use crate::base::word_list::WordList;
 use crate::generate::{Generator, Plan, Planner, ValidRequest};
@@ -34,13 +39,14 @@ const RIVAL_PATIENCE: Duration = Duration::from_secs(3);
 
 /// What a batch is asked to do.
 pub(crate) struct Job {
-    /// Each topic as written, with its line number.
-    pub topics: Vec<(usize, String)>,
+    pub rows: Vec<Row>,
     /// The request for every topic. Its own topic and `save` are not used.
     pub options: Request,
     pub out: PathBuf,
     pub no_repeats: bool,
     pub shard: Shard,
+    /// The words to replace once every topic is done.
+    pub swap: Vec<Word>,
 }
 
 /// What a batch tells its caller as it goes.
@@ -56,7 +62,11 @@ impl Job {
     /// Refuses settings under which shards could not add up to one run.
     pub(crate) fn validate(&self) -> Result<()> {
         let problem = match self.shard {
+            _ if self.options.save_as.is_some() || self.options.replace => {
+                "a batch saves only in --out, so it takes neither --save-as nor --replace"
+            }
             Shard::WHOLE => return Ok(()),
+            _ if !self.swap.is_empty() => "--swap works on the whole batch, so leave out --shard",
             _ if self.no_repeats => {
                 "--no-repeats cannot be used with --shard: each topic's words depend on all before it"
             }
@@ -66,50 +76,63 @@ impl Job {
         Err(Error::Invalid(problem.into()))
     }
 
-    /// Does or resumes the work of a validated job. A topic that is not acceptable gets a line that says so. A failure of the model or the
-    /// disk ends the run instead, so that resuming it tries that topic again.
-    pub(crate) fn run(&self, config: &Config, observer: &dyn BatchObserver) -> Result<Report> {
-        let request =
-            ValidRequest::new(self.options.clone(), &Store::new(&config.words_dir), Paths::Allowed)?.unsaved();
-        let mut generator = Generator::new(config.clone())?;
-        let (manifest, mut plan) = self.plan(&request, generator.planner(), observer)?;
+    /// Does or resumes the work of a validated job. A topic that is not acceptable gets a line that says so. A failure
+    /// of the model or the disk ends the run instead, so that resuming it tries that topic again.
+    pub(crate) fn run(mut self, config: &Config, observer: &dyn BatchObserver) -> Result<Report> {
+        let store = Store::new(&config.words_dir);
+        let request = ValidRequest::new(self.options.clone(), &store, Paths::Allowed)?.unsaved();
+        let generator = Generator::new(config.clone())?;
+        let (manifest, plan) = self.plan(&request, generator.planner(), observer)?;
+        let mut maker = Maker { generator, store, request, plan, seed: manifest.seed };
         let folder = Folder(self.out.clone());
-        let is_whole = self.shard == Shard::WHOLE;
-        let lock = folder.lock(if is_whole { RIVAL_PATIENCE } else { JOIN_PATIENCE })?;
-        folder.claim(&manifest, self.topics.iter().filter_map(|(_, text)| Topic::new(text).ok()))?;
-        let range = self.shard.range(self.topics.len());
-        if folder.is_complete(&manifest)? {
-            self.replay(&folder.journal(Shard::WHOLE), 0, observer)?;
-            observer.started(&plan, manifest.seed, range.len(), range.len());
-            return folder.publish(&manifest);
+        let lock = folder.lock(if self.shard == Shard::WHOLE { RIVAL_PATIENCE } else { JOIN_PATIENCE })?;
+        folder.claim(&manifest, self.rows.iter().filter_map(|row| Topic::new(row.topic()).ok()))?;
+        // The folder's own has its swaps, and says which release began it.
+        let mut manifest = Manifest::read(&self.out)?.unwrap_or(manifest);
+        let _lock = self.fill(&folder, lock, &manifest, &mut maker, observer)?;
+        if !self.swap.is_empty() {
+            folder.publish(&manifest, &self.rows)?;
+            manifest.swaps.extend(swap::choose(&self, &mut maker, &folder.results(), &manifest.swaps)?);
+            manifest.write(&self.out)?;
         }
-        folder.must_fit(self.shard)?;
-        let path = folder.journal(self.shard);
+        let report = folder.publish(&manifest, &self.rows)?;
+        manifest.swaps.retain(|swap| self.swap.contains(&swap.word));
+        Ok(Report { swaps: manifest.swaps, ..report })
+    }
+
+    /// Makes the shard's results that are missing. It takes the folder's lock, and gives it back.
+    fn fill(
+        &self,
+        folder: &Folder,
+        lock: File,
+        manifest: &Manifest,
+        maker: &mut Maker,
+        observer: &dyn BatchObserver,
+    ) -> Result<File> {
+        let range = self.shard.range(self.rows.len());
+        // Why better models were passed over is told once, and kept out of the results: the wording varies by run.
+        let plan = Plan { warnings: std::mem::take(&mut maker.plan.warnings), ..maker.plan.clone() };
+        if folder.is_complete(manifest)? {
+            self.replay(&folder.results(), 0, manifest, observer)?;
+            observer.started(&plan, manifest.seed, range.len(), range.len());
+            return Ok(lock);
+        }
+        folder.admit(self.shard)?;
+        let (path, is_whole) = (folder.journal(self.shard), self.shard == Shard::WHOLE);
         let own_lock = (!is_whole).then(|| atomic::lock(&path.with_extension("lock"), RIVAL_PATIENCE)).transpose()?;
-        let (done, length, taken) = self.replay(&path, range.start, observer)?;
+        let (done, length, taken) = self.replay(&path, range.start, manifest, observer)?;
         let journal = Journal::resume(&path, length)?;
         // A whole run keeps the folder to itself, and shards share it.
-        let lock: Option<File> = is_whole.then_some(lock);
+        let lock = is_whole.then_some(lock);
         observer.started(&plan, manifest.seed, done, range.len());
-        // Why better models were passed over is told once, and kept out of the results: the wording varies by run.
-        plan.warnings.clear();
-        let worker = Worker {
-            generator: &mut generator,
-            request: &request,
-            plan: &plan,
-            seed: manifest.seed,
-            folder: &folder,
-            journal,
-            taken,
-        };
-        worker.run(self, range.start + done..range.end, observer)?;
+        let rows = self.rows.get(range.start + done..range.end).unwrap_or_default();
+        maker.run(rows, self.no_repeats.then_some(taken), journal, &self.out, observer)?;
         drop(own_lock);
-        let _lock = lock.map_or_else(|| folder.lock(JOIN_PATIENCE), Ok)?;
-        folder.publish(&manifest)
+        lock.map_or_else(|| folder.lock(JOIN_PATIENCE), Ok)
     }
 
     /// Settles the seed and model. Where the job names none, those of the batch already in the folder hold.
-    fn plan(&self, request: &ValidRequest, planner: &Planner, observer: &dyn Observer) -> Result<(Manifest, Plan)> {
+    fn plan(&mut self, request: &ValidRequest, planner: &Planner, observer: &dyn Observer) -> Result<(Manifest, Plan)> {
         let earlier = Manifest::read(&self.out)?;
         let seed = self.options.seed.or(earlier.as_ref().map(|earlier| earlier.seed)).unwrap_or_else(draw_seed);
         let mut manifest = Manifest::new(self, request, seed, &Store::new(&planner.config.words_dir))?;
@@ -121,6 +144,16 @@ impl Job {
         }
         let pinned = earlier.as_ref().map(|earlier| earlier.model.as_str());
         let mut plan = planner.resume(request.model_name.as_deref(), pinned, observer)?;
+        if earlier.as_ref().is_some_and(|earlier| !earlier.has_columns())
+            && self.rows.iter().any(|row| !row.cells().is_empty())
+        {
+            self.rows.iter_mut().for_each(Row::drop_cells);
+            plan.warnings.push(format!(
+                "{} was begun by a release that did not read the columns beside the topics, so they are still not \
+                 used. Choose another --out to use them.",
+                self.out.display()
+            ));
+        }
         plan.warnings.extend(earlier.and_then(|earlier| manifest.other_release(&earlier, &self.out)));
         manifest.model.clone_from(&plan.label);
         manifest.model_fingerprint = plan.fingerprint().to_owned();
@@ -128,13 +161,21 @@ impl Job {
     }
 
     /// Reads an earlier run's results, which begin at topic `first`: their number, their bytes and the words they took.
-    fn replay(&self, path: &Path, first: usize, observer: &dyn BatchObserver) -> Result<(usize, u64, HashSet<Word>)> {
-        let (range, mut taken) = (self.shard.range(self.topics.len()), HashSet::new());
-        let (done, length) = journal::scan(path, |index, outcome| {
-            match outcome {
-                Outcome::Listed(list) if self.no_repeats => taken.extend(list.words),
+    fn replay(
+        &self,
+        path: &Path,
+        first: usize,
+        manifest: &Manifest,
+        observer: &dyn BatchObserver,
+    ) -> Result<(usize, u64, HashSet<Word>)> {
+        let (range, mut taken) = (self.shard.range(self.rows.len()), HashSet::new());
+        let (done, length) = journal::scan(path, |index, record| {
+            match record.outcome {
+                Outcome::Listed(list) if self.no_repeats => {
+                    taken.extend(swap::undone(&manifest.swaps, index, list.words))
+                }
                 Outcome::Failed { error, .. } if range.contains(&(first + index)) => {
-                    observer.failed(self.topics[first + index].0, &error)
+                    observer.failed(self.rows[first + index].line(), &error)
                 }
                 _ => {}
             }
@@ -155,40 +196,6 @@ pub(crate) fn refuse_words_folder(out: &Path, config: &Config) -> Result<()> {
     Ok(())
 }
 
-/// The loop over topics.
-struct Worker<'a> {
-    generator: &'a mut Generator,
-    request: &'a ValidRequest,
-    plan: &'a Plan,
-    seed: u64,
-    folder: &'a Folder,
-    journal: Journal,
-    taken: HashSet<Word>,
-}
-
-impl Worker<'_> {
-    fn run(mut self, job: &Job, range: Range<usize>, observer: &dyn BatchObserver) -> Result<()> {
-        for (line, text) in job.topics.get(range).unwrap_or_default() {
-            let outcome = match self.generate(job, text) {
-                Err(Error::Invalid(error)) => {
-                    observer.failed(*line, &error);
-                    Outcome::Failed { topic: text.chars().take(topic::MAX_CHARS).collect(), error }
-                }
-                outcome => outcome?,
-            };
-            self.journal.append(&outcome)?;
-            observer.advanced();
-        }
-        self.journal.close()
-    }
-
-    fn generate(&mut self, job: &Job, text: &str) -> Result<Outcome> {
-        let request = self.request.for_topic(Topic::new(text)?, self.seed);
-        let list = WordList::from(self.generator.run(&request, self.plan, &self.taken, &())?);
-        self.folder.preview(&request.topic, &list.words)?;
-        if job.no_repeats {
-            self.taken.extend(&list.words);
-        }
-        Ok(Outcome::Listed(list))
-    }
+fn topic_of(list: &WordList) -> Result<Topic> {
+    Topic::new(list.metadata.get("topic").map_or("", String::as_str))
 }

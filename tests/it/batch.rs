@@ -11,32 +11,32 @@ use crate::support::{Sandbox, error_of, json_of, stdout_of, strings};
 
 const TOPICS: [&str; 7] = ["Ocean Life", "Farm", "C#", "Space", "ocean life", "Music", "Café"];
 
-fn sandbox_with(lines: usize) -> Sandbox {
+pub fn sandbox_with(lines: usize) -> Sandbox {
     let sandbox = Sandbox::new();
     let topics: Vec<&str> = TOPICS.into_iter().cycle().take(lines).collect();
     fs::write(sandbox.path().join("topics.txt"), topics.join("\n")).unwrap();
     sandbox
 }
 
-fn unseeded(sandbox: &Sandbox, out: &str, args: &[&str]) -> Command {
+pub fn unseeded(sandbox: &Sandbox, out: &str, args: &[&str]) -> Command {
     let mut command = sandbox.command();
     command.args(["batch", "topics.txt", "--out", out]).args(args);
     command
 }
 
-fn batch(sandbox: &Sandbox, out: &str, args: &[&str]) -> Command {
+pub fn batch(sandbox: &Sandbox, out: &str, args: &[&str]) -> Command {
     unseeded(sandbox, out, &[args, &["--model", "dictionary", "--seed", "42"]].concat())
 }
 
 /// Every entry of the folder, hidden ones included.
-fn files(sandbox: &Sandbox, out: &str) -> BTreeMap<String, String> {
+pub fn files(sandbox: &Sandbox, out: &str) -> BTreeMap<String, String> {
     let entries = fs::read_dir(sandbox.path().join(out)).unwrap().map(Result::unwrap);
     entries
         .map(|entry| (entry.file_name().into_string().unwrap(), fs::read_to_string(entry.path()).unwrap_or_default()))
         .collect()
 }
 
-fn results(sandbox: &Sandbox, out: &str) -> Vec<Value> {
+pub fn results(sandbox: &Sandbox, out: &str) -> Vec<Value> {
     files(sandbox, out)["results.jsonl"].lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
@@ -46,10 +46,12 @@ fn each_topic_gets_the_words_of_a_single_generate_and_nothing_else_is_saved() {
     stdout_of(&mut batch(&sandbox, "out", &["--level", "easy"]));
     let results = results(&sandbox, "out");
     assert_eq!(results.len(), TOPICS.len());
-    for (topic, result) in TOPICS.iter().zip(&results) {
+    for ((topic, result), line) in TOPICS.iter().zip(&results).zip(1..) {
         let args =
             ["generate", topic, "--model", "dictionary", "--seed", "42", "--level", "easy", "--no-save", "--json"];
-        assert_eq!(*result, json_of(sandbox.command().args(args)));
+        let mut single = json_of(sandbox.command().args(args));
+        single["line"] = line.into();
+        assert_eq!(*result, single);
     }
     let files = files(&sandbox, "out");
     assert!(files["farm.txt"].ends_with(&(strings(&results[1]["words"]).join("\n") + "\n")));

@@ -28,7 +28,7 @@ use std::str::FromStr;
 use serde::Serialize;
 
 pub(super) use self::document::{Document, Line, Place};
-pub(crate) use self::topics::TopicFile;
+pub(crate) use self::topics::{TopicFile, TopicRow};
 pub(crate) use self::words::WordFile;
 pub(super) use self::words::entry;
 use crate::base::error::{Error, Result};
