@@ -13,7 +13,7 @@ pub(crate) const MAX_WORDS: usize = 1000;
 
 /// The word that the game takes from a line, if any.
 pub(super) fn word_on(line: &str) -> Option<Word> {
-    Word::playable(&line.split('#').next()?.trim().to_uppercase())
+    Word::playable(line.split('#').next()?.trim())
 }
 
 /// The distinct words that the game takes from a file; `None` if it cannot decode it.

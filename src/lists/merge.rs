@@ -71,9 +71,23 @@ impl Store {
         let list = self.open(&self.resolve_existing(name)?)?;
         let Purpose { topic, audience, level, spelling } = list.purpose();
         let exclude = list.standing.removed.iter().take(MAX_LISTED_WORDS).map(Word::to_string).collect();
-        let save_as = Some(list.name);
-        let request = Request::new(&topic)?;
-        Ok(Request { audience, level, spelling, exclude, exclude_saved: true, save: false, save_as, ..request })
+        // The title of a list that a person typed may say little, so its words steer the rest.
+        let is_typed = list.standing.purpose.is_none();
+        let own = list.file.entries();
+        let include =
+            file::words(&own).filter(|_| is_typed).take(MAX_LISTED_WORDS).map(|word| word.to_string()).collect();
+        let (save_as, request) = (Some(list.name), Request::new(&topic)?);
+        Ok(Request {
+            audience,
+            level,
+            spelling,
+            include,
+            exclude,
+            exclude_saved: !is_typed,
+            save: false,
+            save_as,
+            ..request
+        })
     }
 
     /// Adds just enough of the words to make the list playable.

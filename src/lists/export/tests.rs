@@ -81,6 +81,7 @@ fn the_key_gives_each_meaning_the_number_of_its_word() {
     let mut places = Vec::new();
     for (number, (word, clue)) in (1..).zip(list.clues()) {
         assert!(exercise.contains(&format!("<td>{number}.<th>{word}<")));
+        assert!(!exercise.lines().any(|row| row.contains(&format!("<th>{word}<")) && row.contains(&clue)), "{word}");
         places.push((exercise.find(&clue).unwrap(), key.find(&format!("<td>{number}.<th>{word}<td>{clue}")).unwrap()));
     }
     places.sort();

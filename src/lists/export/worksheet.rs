@@ -38,7 +38,11 @@ pub(super) fn render(list: &Export) -> Result<Rendered> {
         Error::Invalid("every word search that was tried spelled a blocked word; shorten the block list".into())
     })?;
     let mut meanings: Vec<_> = words.iter().filter_map(|word| Some((*word, clues.get(word)?.as_str()))).collect();
-    meanings.shuffle(&mut random);
+    let in_order = meanings.clone();
+    // No meaning is left beside its own word.
+    while meanings.len() > 1 && meanings.iter().zip(&in_order).any(|(meaning, own)| meaning == own) {
+        meanings.shuffle(&mut random);
+    }
 
     let unhidden = named(words.iter().filter(|word| search.answers.iter().all(|(hidden, _)| hidden != *word)));
     let warnings = [
@@ -178,7 +182,9 @@ impl Sheet<'_> {
         }
         let task = "<small>Write each word's number next to its meaning.</small>";
         [
-            format!("<h2>Match the meaning {task}</h2>\n<table class=\"match\">\n{rows}</table>\n"),
+            format!(
+                "<div class=\"whole\"><h2>Match the meaning {task}</h2>\n<table class=\"match\">\n{rows}</table></div>\n"
+            ),
             format!("<h2>Match the meaning</h2>\n<table class=\"match\">\n{answers}</table>\n"),
         ]
     }
