@@ -10,7 +10,7 @@ use crate::base::word::Word;
 use crate::base::word_list::WordList;
 use crate::base::{atomic, text};
 use crate::lists::reader::MAX_INPUT_BYTES;
-use crate::lists::{self, Export, Format, MAX_WORDS};
+use crate::lists::{self, CLUE_MARK, Export, Format, MAX_WORDS};
 
 /// A word, and its line in the file.
 pub(super) type Entry = (Word, String);
@@ -20,7 +20,7 @@ pub(super) fn entries(list: &WordList) -> Vec<Entry> {
 }
 
 fn line(word: Word, clue: Option<&String>) -> String {
-    clue.map_or(word.to_string(), |clue| format!("{word} # clue: {clue}"))
+    clue.map_or(word.to_string(), |clue| format!("{word} {CLUE_MARK}{clue}"))
 }
 
 /// The entries of a topic's lists, each word once.
@@ -105,7 +105,7 @@ impl TopicFile {
                     let old = &lines[at];
                     // What a person wrote beside the old word stays, but not as the new word's clue.
                     let remark =
-                        old.find('#').map(|start| old[start..].replace("# clue:", &format!("# {}:", swap.word)));
+                        old.find('#').map(|start| old[start..].replace(CLUE_MARK, &format!("# {}: ", swap.word)));
                     let remark = remark.filter(|_| *old != line(swap.word, swap.old_clue.as_ref()));
                     let kept = remark.into_iter().chain((!has_new).then_some(new));
                     lines.splice(at..=at, kept.collect::<Vec<_>>());

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use clap::ValueHint;
 
 use super::Usage;
+use super::lists::any_word;
 use super::options::{self, Options};
 use super::progress::{Bars, Unit};
 use super::terminal::{self, count};
@@ -50,7 +51,7 @@ pub(super) struct Args {
     column: Option<Column>,
 
     /// Replace this word wherever the batch has it, and move no other; give the rest of the command as before
-    #[arg(long, value_name = "WORD", value_delimiter = ',', value_parser = word)]
+    #[arg(long, value_name = "WORD", value_delimiter = ',', value_parser = any_word)]
     swap: Vec<Word>,
 
     /// Use no word twice in the batch
@@ -68,10 +69,6 @@ pub(super) struct Args {
 
     #[command(flatten)]
     options: Options,
-}
-
-fn word(text: &str) -> Result<Word, &'static str> {
-    Word::new(text.trim()).ok_or("a word is 3 to 15 letters, A to Z")
 }
 
 pub(super) fn run(args: Args, config: &Config) -> super::Outcome {

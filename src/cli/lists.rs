@@ -15,11 +15,13 @@ use super::terminal::{self, BOLD, DIM, FAIR, GOOD, count, printable};
 use crate::base::atomic;
 use crate::base::config::Config;
 use crate::base::error::{self, Error, quoted};
+use crate::base::lengths::Lengths;
 use crate::base::request::{Level, Spelling};
 use crate::base::word::Word;
-use crate::lists::{Change, Choices, Format, Given, Record, Rendered, Skipped, Store, Summary};
+use crate::lists::reader::{Column, Input, Layout};
+use crate::lists::{Change, Choices, Format, Given, Import, Reading, Record, Rendered, Skipped, Store, Summary};
 
-/// The most skipped entries that are named one by one. `--json` has them all.
+/// The most skipped entries that are named one by one. `--json` has more.
 const MAX_NAMED_SKIPS: usize = 50;
 
 const EXAMPLES: &str = "\
@@ -29,7 +31,7 @@ Examples:
   wrdler lists add ocean_life kelp squid
   wrdler lists add ocean_life --clue \"kelp=a tall brown seaweed\"
   wrdler lists remove ocean_life brine            later generations won't save it again
-  wrdler lists import spelling.csv --name week_3
+  wrdler lists import spelling.csv --name week_3  with --dry-run, only show what it would read
   wrdler lists export ocean_life --format anki --out ocean.tsv
   wrdler lists export ocean_life --format worksheet --out ocean.html
   wrdler lists rename ocean_life \"The Sea\"
@@ -73,7 +75,7 @@ enum Action {
         #[arg(required = true, value_name = "WORD", value_delimiter = ',')]
         words: Vec<String>,
     },
-    /// Merge the words of a text, CSV, TSV or JSON file into a list
+    /// Merge the words and clues of a text, CSV, Excel, Anki or JSON file into a list
     Import {
         /// `-` reads standard input
         #[arg(value_hint = ValueHint::FilePath)]
@@ -81,6 +83,15 @@ enum Action {
         /// The list to add to [default: the file's name]
         #[arg(long, required_if_eq("file", "-"))]
         name: Option<String>,
+        /// The column that has the words, by heading or by number from 1; `all` takes every cell
+        #[arg(long, value_name = "NAME|NUMBER")]
+        column: Option<Column>,
+        /// The lengths of word to take, from 3 to 15, such as 5, 3,4 or 7-12 [default: 4-6]
+        #[arg(long)]
+        lengths: Option<Lengths>,
+        /// Show what would be read, and save nothing
+        #[arg(long)]
+        dry_run: bool,
     },
     /// Write a list for the game, a spreadsheet, Anki or a crossword builder, or as a worksheet to print
     Export {
@@ -123,7 +134,7 @@ fn word_and_clue(text: &str) -> Result<(String, String), &'static str> {
     Ok((word.to_owned(), clue.to_owned()))
 }
 
-fn any_word(text: &str) -> Result<Word, &'static str> {
+pub(super) fn any_word(text: &str) -> Result<Word, &'static str> {
     Word::new(text.trim()).ok_or("a word has 3 to 15 letters, A to Z")
 }
 
@@ -161,9 +172,11 @@ pub(super) fn run(args: Args, config: &Config, out: &mut dyn Write) -> super::Ou
             edited(store.add(&name, &Given::typed(&words, &BTreeMap::from_iter(clue))?)?)
         }
         Some(Action::Remove { name, words }) => edited(store.remove(&name, &words)?),
-        Some(Action::Import { file, name }) => {
+        Some(Action::Import { file, name, column, lengths, dry_run }) => {
             let name = name.unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-            edited(store.import(&name, &file)?)
+            let import = Import { column: column.unwrap_or_default(), lengths, dry_run };
+            let (change, reading) = store.import(&name, Input::open(&file)?, &import)?;
+            return report_import(out, &change, &reading, &path(&change), json);
         }
         Some(Action::Fix { name }) => {
             let change = store.fix(&name)?;
@@ -233,7 +246,6 @@ fn describe(change: &Change, path: &str) -> String {
     }
 }
 
-/// Fails if every entry was refused. One that was already as asked is no failure.
 fn report(out: &mut dyn Write, change: &Change, message: &str, json: bool) -> super::Outcome {
     if json {
         terminal::write_json(out, change)?;
@@ -242,13 +254,53 @@ fn report(out: &mut dyn Write, change: &Change, message: &str, json: bool) -> su
         change.warnings.iter().for_each(terminal::warn);
         terminal::note(message);
     }
-    Ok(if change.is_refused() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(status(change))
+}
+
+/// Fails if every entry was refused. One that was already as asked is no failure.
+fn status(change: &Change) -> ExitCode {
+    if change.is_refused() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}
+
+fn report_import(out: &mut dyn Write, change: &Change, reading: &Reading, path: &str, json: bool) -> super::Outcome {
+    #[derive(serde::Serialize)]
+    struct Imported<'a> {
+        #[serde(flatten)]
+        change: &'a Change,
+        #[serde(flatten)]
+        reading: &'a Reading,
+    }
+    if json {
+        terminal::write_json(out, &Imported { change, reading })?;
+        return Ok(status(change));
+    }
+    let Layout { columns, read_columns, clue_columns, .. } = &reading.layout;
+    if columns.len() > 1 {
+        let unused: Vec<String> = columns
+            .iter()
+            .filter(|name| !read_columns.contains(name) && !clue_columns.contains(name))
+            .cloned()
+            .collect();
+        let parts = [("Words from", read_columns), ("clues from", clue_columns), ("nothing from", &unused)];
+        let part = |(what, names): (&str, &Vec<String>)| {
+            (!names.is_empty())
+                .then(|| format!("{what} {}", names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ")))
+        };
+        terminal::note(parts.into_iter().filter_map(part).collect::<Vec<_>>().join("; "));
+    }
+    if !reading.dry_run {
+        return report(out, change, &describe(change, path), false);
+    }
+    let clues = Some(&reading.clues).filter(|clues| !clues.is_empty());
+    write_words(out, &reading.words, &[], clues, terminal::is_interactive())?;
+    let (added, clued) = (count(change.added.len(), "word"), count(change.clued.len(), "clue"));
+    report(out, change, &format!("Would add {added} and set {clued} in {path}. Nothing was saved."), false)
 }
 
 fn report_skipped(skipped: &[Skipped]) {
     skipped.iter().take(MAX_NAMED_SKIPS).for_each(|entry| terminal::warn(format!("skipped {entry}")));
     if skipped.len() > MAX_NAMED_SKIPS {
-        terminal::warn(format!("skipped {} more; --json lists them all", skipped.len() - MAX_NAMED_SKIPS));
+        terminal::warn(format!("skipped {} more; --json lists them", skipped.len() - MAX_NAMED_SKIPS));
     }
 }
 

@@ -83,15 +83,7 @@ impl Store {
         record: Record,
         decide: impl Fn(&mut Draft) -> Result<()>,
     ) -> Result<Change> {
-        let plan = || {
-            let list = self.open(&self.resolve(target)?)?;
-            let mut draft = Draft::of(&list);
-            decide(&mut draft)?;
-            let title = if list.bytes.is_some() { list.title() } else { target.title()?.to_string() };
-            let is_fresh = draft.is_fresh;
-            let (change, text) = draft.finish(&list, &title);
-            Ok((list, is_fresh, change, text))
-        };
+        let plan = || self.plan(target, &decide);
         let _lock = match atomic::lock(&self.dir.join(LOCK_FILE), Duration::ZERO) {
             // A call that would change nothing need not wait.
             Err(Error::Busy(_)) => match plan()? {
@@ -106,6 +98,27 @@ impl Store {
             self.commit(&list, Some(text.as_bytes()), &change.record(record))?;
         }
         Ok(change)
+    }
+
+    /// The change that `edit` would make.
+    pub(super) fn preview(&self, target: Target, decide: impl Fn(&mut Draft) -> Result<()>) -> Result<Change> {
+        let (_, _, change, _) = self.plan(target, &decide)?;
+        Ok(Change { changed: false, ..change })
+    }
+
+    /// The list as it is, whether it begins anew, the change, and the file's new text if it needs any.
+    fn plan(
+        &self,
+        target: Target,
+        decide: &dyn Fn(&mut Draft) -> Result<()>,
+    ) -> Result<(Stored, bool, Change, Option<String>)> {
+        let list = self.open(&self.resolve(target)?)?;
+        let mut draft = Draft::of(&list);
+        decide(&mut draft)?;
+        let title = if list.bytes.is_some() { list.title() } else { target.title()?.to_string() };
+        let is_fresh = draft.is_fresh;
+        let (change, text) = draft.finish(&list, &title);
+        Ok((list, is_fresh, change, text))
     }
 
     pub(super) fn lock(&self) -> Result<File> {

@@ -1,7 +1,6 @@
 //! The words and clues that people add to a list, and take out of it.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
 
 use super::change::{ALREADY_THERE, Change, NOT_THERE};
 use super::draft::Draft;
@@ -12,7 +11,7 @@ use super::standing::Quota;
 use super::{Skipped, Store, named, reader};
 use crate::base::error::{Error, Result};
 use crate::base::request::{Audience, MAX_LISTED_WORDS};
-use crate::base::word::{ANY_LENGTH, Word};
+use crate::base::word::Word;
 
 /// The longest clue, in characters. A thousand of them still fit a list's file.
 const MAX_CLUE_CHARS: usize = 250;
@@ -29,7 +28,7 @@ pub(crate) struct Given {
 
 /// Whether words of one family may come in together, as a spelling list's do.
 #[derive(Clone, Copy, PartialEq)]
-enum Relatives {
+pub(super) enum Relatives {
     Kept,
     Skipped,
 }
@@ -43,7 +42,7 @@ impl Given {
         let (mut given, mut seen) = (Self::default(), HashSet::new());
         let clued = clues.iter().map(|(text, clue)| (text, Some(clue)));
         for (text, clue) in entries.iter().map(|text| (text, None)).chain(clued) {
-            match typed_word(text) {
+            match reader::entry(text) {
                 Ok(word) => {
                     given.clues.extend(clue.map(|clue| (word, clue.clone())));
                     if seen.insert(word) {
@@ -63,62 +62,42 @@ impl Given {
 impl Store {
     /// Creates the list if need be. Checks each word against the list's audience, and reports each entry it skips.
     pub(crate) fn add(&self, name: &str, given: &Given) -> Result<Change> {
-        self.add_given(name, given, Relatives::Skipped, Record::new("add"))
+        self.edit(Target::Name(name), Record::new("add"), |draft| self.add_to(draft, given, Relatives::Skipped))
     }
 
-    /// Merges the words of any file into a list.
-    pub(crate) fn import(&self, name: &str, path: &Path) -> Result<Change> {
-        let reader::WordFile { words, clues, skipped, .. } = super::read_file(path)?;
-        if words.is_empty() {
-            let first = skipped.first().map(|entry| format!("; it begins with {entry}")).unwrap_or_default();
-            return Err(Error::Invalid(format!(
-                "{} has no words of 4 to 6 letters, one a line or between commas{first}",
-                path.display()
-            )));
-        }
-        self.import_given(name, &Given { words, clues, skipped }, &path.display().to_string())
-    }
-
-    /// Merges the words and clues that were read from `file` into a list.
-    pub(crate) fn import_given(&self, name: &str, given: &Given, file: &str) -> Result<Change> {
-        self.add_given(name, given, Relatives::Kept, Record::new("import").with("file", file))
-    }
-
-    fn add_given(&self, name: &str, given: &Given, relatives: Relatives, record: Record) -> Result<Change> {
-        self.edit(Target::Name(name), record, |draft| {
-            let audience = draft.standing.audience();
-            let (safety, saved, mut families) = (self.safety(audience)?, draft.words(), draft.families());
-            let (mut new, mut kin) = (Vec::new(), Vec::new());
-            draft.skipped.clone_from(&given.skipped);
-            for &word in &given.words {
-                let relative = families.relative(word).filter(|_| !saved.contains(&word));
-                let is_kin = relatives == Relatives::Kept && relative.is_some_and(|other| !saved.contains(&other));
-                match relative {
-                    _ if !safety.allows(word.as_str()) => draft.skip(word, blocked(audience)),
-                    _ if saved.contains(&word) => draft.confirm(word, given.clues.contains_key(&word)),
-                    Some(other) if !is_kin && !draft.supersede(other, word) => {
-                        draft.skip(word, format!("a form of {other}, which the list has"));
-                    }
-                    _ => {
-                        kin.extend(is_kin.then_some(word));
-                        families.insert(word);
-                        new.push(Entry::from(word));
-                    }
+    pub(super) fn add_to(&self, draft: &mut Draft, given: &Given, relatives: Relatives) -> Result<()> {
+        let audience = draft.standing.audience();
+        let (safety, saved, mut families) = (self.safety(audience)?, draft.words(), draft.families());
+        let (mut new, mut kin) = (Vec::new(), Vec::new());
+        draft.skipped.clone_from(&given.skipped);
+        for &word in &given.words {
+            let relative = families.relative(word).filter(|_| !saved.contains(&word));
+            let is_kin = relatives == Relatives::Kept && relative.is_some_and(|other| !saved.contains(&other));
+            match relative {
+                _ if !safety.allows(word.as_str()) => draft.skip(word, blocked(audience)),
+                _ if saved.contains(&word) => draft.confirm(word, given.clues.contains_key(&word)),
+                Some(other) if !is_kin && !draft.supersede(other, word) => {
+                    draft.skip(word, format!("a form of {other}, which the list has"));
+                }
+                _ => {
+                    kin.extend(is_kin.then_some(word));
+                    families.insert(word);
+                    new.push(Entry::from(word));
                 }
             }
-            if !saved.is_empty() && saved.iter().all(Word::is_playable) && draft.standing.quota.total == 0 {
-                let unplayed = named(new.iter().map(|entry| &entry.word).filter(|word| !word.is_playable()));
-                let note = |words| format!("the game plays only words of 4 to 6 letters, so it will pass over {words}");
-                draft.warnings.extend(unplayed.map(note));
-            }
-            draft
-                .warnings
-                .extend(named(&kin).map(|words| format!("kept, though forms of other words in the file: {words}")));
-            draft.extend(new);
-            draft.set_clues(&given.clues);
-            draft.shed_filler(Quota::default());
-            Ok(())
-        })
+        }
+        if !saved.is_empty() && saved.iter().all(Word::is_playable) && draft.standing.quota.total == 0 {
+            let unplayed = named(new.iter().map(|entry| &entry.word).filter(|word| !word.is_playable()));
+            let note = |words| format!("the game plays only words of 4 to 6 letters, so it will pass over {words}");
+            draft.warnings.extend(unplayed.map(note));
+        }
+        draft
+            .warnings
+            .extend(named(&kin).map(|words| format!("kept, though forms of other words in the file: {words}")));
+        draft.extend(new);
+        draft.set_clues(&given.clues);
+        draft.shed_filler(Quota::default());
+        Ok(())
     }
 
     /// Removes words, and keeps later generations from saving them again.
@@ -168,14 +147,4 @@ impl Draft {
 
 pub(super) fn blocked(audience: Audience) -> &'static str {
     if audience == Audience::Kids { "blocked by the safety rules for kids" } else { "blocked by the safety rules" }
-}
-
-/// An entry given on its own, as a word of any length, or why it is not one.
-fn typed_word(text: &str) -> Result<Word, String> {
-    let letters = text.trim_matches(|c: char| c.is_whitespace() || "\"'“”‘’.!".contains(c));
-    if letters.is_empty() || !letters.bytes().all(|byte| byte.is_ascii_alphabetic()) {
-        return reader::entry(text);
-    }
-    let fault = if letters.len() < *ANY_LENGTH.start() { "short" } else { "long" };
-    Word::new(letters).ok_or_else(|| format!("too {fault}: a word has 3 to 15 letters"))
 }

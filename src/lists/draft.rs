@@ -14,6 +14,8 @@ use crate::lexicon;
 /// How many words there are of each length.
 pub(super) type Counts = [usize; *ANY_LENGTH.end() + 1];
 
+pub(super) const FULL: &str = "the list is full";
+
 pub(super) struct Draft {
     pub name: String,
     pub entries: Vec<Entry>,
@@ -83,7 +85,7 @@ impl Draft {
             ));
         }
         for (at, entry) in new.into_iter().enumerate() {
-            if taken.contains(&at) { self.entries.push(entry) } else { self.skip(entry.word, "the list is full") }
+            if taken.contains(&at) { self.entries.push(entry) } else { self.skip(entry.word, FULL) }
         }
     }
 

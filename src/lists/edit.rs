@@ -10,7 +10,7 @@ pub(super) fn tidy(document: &Document) -> Vec<String> {
 
 fn tidy_line(line: &Line) -> Vec<String> {
     let body = line.raw.split('#').next().unwrap_or_default().trim();
-    if line.is_simple && !line.raw.contains('\n') {
+    if line.is_simple {
         match &line.words[..] {
             [] => return vec![line.raw.clone()],
             [word] if word.eq_ignore_ascii_case(body) => return vec![line.raw.replacen(body, word, 1)],
@@ -18,7 +18,7 @@ fn tidy_line(line: &Line) -> Vec<String> {
         }
     }
     if line.words.is_empty() && line.comment.is_empty() {
-        return line.raw.lines().map(|part| format!("# {part}")).collect();
+        return vec![format!("# {}", line.raw)];
     }
     let remarks: Vec<&str> =
         line.rejected.iter().map(|(text, _)| text).chain(&line.clues).map(String::as_str).collect();

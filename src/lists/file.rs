@@ -6,7 +6,7 @@ use std::fmt::{self, Display};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 use super::game::{self, FORMAT_MARK};
-use super::reader::{Document, Place};
+use super::reader::Document;
 use super::{Skipped, edit};
 use crate::base::error::Result;
 use crate::base::word::Word;
@@ -14,7 +14,7 @@ use crate::base::word::Word;
 const FORMAT: u32 = 1;
 const FILLER_MARK: &str = "filler";
 /// The rest of the line is the clue.
-const CLUE_MARK: &str = "# clue: ";
+pub(crate) const CLUE_MARK: &str = "# clue: ";
 /// Begins the line that holds a title which the ASCII heading cannot.
 const TITLE_MARK: &str = "# title: ";
 const TITLE_ESCAPES: &AsciiSet = &CONTROLS.add(b'%');
@@ -76,12 +76,8 @@ impl ListFile {
         if text.lines().all(|line| is_plain(line) && Entry::on(line).is_none_or(|(entry, _)| seen.insert(entry.word))) {
             return Ok((Self { lines: text.lines().map(String::from).collect() }, Vec::new()));
         }
-        let document = Document::parse(text, Place::Library, label)?;
-        let file = Self { lines: edit::tidy(&document) };
-        let other_lengths: HashSet<Word> = words(&file.entries()).filter(|word| !word.is_playable()).collect();
-        let (_, mut skipped) = document.words();
-        skipped.retain(|entry| Word::new(&entry.text).is_none_or(|word| !other_lengths.contains(&word)));
-        Ok((file, skipped))
+        let document = Document::parse(text, label)?;
+        Ok((Self { lines: edit::tidy(&document) }, document.skipped()))
     }
 
     /// The distinct words in order. One that a person wrote again is no longer filler.

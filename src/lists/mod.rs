@@ -10,6 +10,7 @@ mod export;
 mod file;
 mod game;
 mod history;
+mod import;
 mod manage;
 mod merge;
 mod name;
@@ -29,12 +30,13 @@ use serde::Serialize;
 pub(crate) use self::change::Change;
 pub(crate) use self::curate::Given;
 pub(crate) use self::export::{Export, Format, Rendered};
-pub(crate) use self::file::Entry;
+pub(crate) use self::file::{CLUE_MARK, Entry};
 pub(crate) use self::game::MAX_WORDS;
 pub(crate) use self::history::Record;
+pub(crate) use self::import::{Import, Reading};
 pub(crate) use self::merge::{Offer, too_much_filler};
 pub(crate) use self::name::of as name_of;
-use self::reader::{Document, Place};
+use self::reader::{Column, Document, Input, WordFile};
 pub(crate) use self::resolve::Target;
 use self::resolve::is_path;
 use self::undo::Steps;
@@ -47,7 +49,7 @@ use crate::base::topic::Topic;
 use crate::base::word::Word;
 use crate::lexicon::safety::Safety;
 
-/// The largest word file that is read: room for some 150,000 words.
+/// The largest file in the words folder: room for some 150,000 words.
 pub(crate) const MAX_FILE_BYTES: u64 = 1 << 20;
 /// The built-in list, which can be read under this name unless the folder has its own.
 const GENERAL_NAME: &str = "general";
@@ -139,7 +141,7 @@ impl Store {
         if path.exists() && !path.is_file() {
             return Err(Error::Invalid(format!("{} is not a plain file", path.display())));
         }
-        let reader::WordFile { words, skipped, .. } = read_file(path)?;
+        let WordFile { words, skipped, .. } = WordFile::read(Input::open(path)?, &Column::Auto, Lengths::GAME)?;
         Ok(SavedList { name: name_or_path.to_owned(), words, skipped })
     }
 
@@ -179,7 +181,7 @@ impl Store {
             let path = self.dir.join("safety").join(file);
             let document = match text::read(&path, MAX_FILE_BYTES) {
                 Err(Error::NotFound(_)) => Document::default(),
-                text => Document::parse(&text?, Place::Library, path.display())?,
+                text => Document::parse(&text?, path.display())?,
             };
             for (text, reason) in document.lines.iter().flat_map(|line| &line.rejected) {
                 tracing::warn!("{} in {} is not used: {reason}", quoted(text), path.display());
@@ -209,9 +211,4 @@ fn named<'a>(words: impl IntoIterator<Item = &'a Word>) -> Option<String> {
         Some((first, rest @ [_, ..])) => Some(format!("{} and {} more", first.join(", "), rest.len())),
         _ => (!words.is_empty()).then(|| words.join(", ")),
     }
-}
-
-/// The words of a file outside the folder, or of standard input for `-`.
-fn read_file(path: &Path) -> Result<reader::WordFile> {
-    reader::WordFile::read(reader::Input::open(path)?, &reader::Column::Auto, Lengths::GAME)
 }

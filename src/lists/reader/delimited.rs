@@ -113,13 +113,18 @@ impl Split {
         let (divided, undivided): (Vec<Row>, Vec<Row>) = body.cloned().partition(is_divided);
         // A typed `answer, question, apple` is no header, and nor is a file's only line.
         let has_header = header.is_some_and(|at| {
-            let is_known = |name| heading::is_known(name, reader.kind) || reader.column.is_named(name);
+            let is_known = |name: &str| heading::is_known(name, reader.kind) || reader.column.is_named(name);
             let is_sure = rows[at].filled().all(is_known)
                 || rows[at].filled().any(|name| heading::rank(name, reader.kind) == Some(0));
             let is_followed = rows[at + 1..].iter().any(|row| row.cells.len() > 1);
+            let (text, comment) = cell::split_comment(rows[at].cell(0), reader.kind);
             match is_spaced(&rows[at]) {
+                // In `WAVE # clue: one of two, words` and `# Spelling, words`, the comma is a comment's.
+                _ if !comment.is_empty() && rows[at].cell(0) != "#" => {
+                    text.is_empty() && divided.len() > undivided.len()
+                }
                 true => is_followed && (is_sure || matches!(reader.column, Column::Named(_))),
-                false => is_followed || rows[at].filled().all(is_known),
+                false => is_followed || (is_sure && rows[at].filled().filter(|name| is_known(name)).count() > 1),
             }
         });
         Self { delimiter, has_header, divided, undivided: undivided.len() }

@@ -6,16 +6,7 @@ use super::words::Words;
 use super::{Column, Entry, Kind, Reader, Refusal, Sink, cell};
 use crate::base::error::Result;
 use crate::base::lengths::Lengths;
-use crate::base::word::Word;
 use crate::lists::{Skipped, game};
-
-/// Where a file lies.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::lists) enum Place {
-    /// In the words folder, where a line that the game plays is a word even if it looks like a heading.
-    Library,
-    Elsewhere,
-}
 
 /// A file's lines, each with what it was found to hold.
 #[derive(Debug, Default)]
@@ -51,15 +42,16 @@ impl Line {
 }
 
 impl Document {
+    /// A line that the game plays, or that is one word in capitals, is a word even if it looks like a heading.
     /// `label` names the file in an error.
-    pub(in crate::lists) fn parse(text: &str, place: Place, label: impl Display) -> Result<Self> {
+    pub(in crate::lists) fn parse(text: &str, label: impl Display) -> Result<Self> {
         let mut document =
             Self { lines: text.lines().zip(1..).map(|(raw, number)| Line::unread(raw, number)).collect() };
         let mut reader = Reader { kind: Kind::Words, column: &Column::Auto, sink: &mut document };
         let layout = reader.read_text(text, &label.to_string())?;
         for line in &mut document.lines {
             let is_capitals = cell::is_plain(line.text()) && !line.text().contains(char::is_lowercase);
-            if place == Place::Library && (is_capitals || game::word_on(&line.raw).is_some()) {
+            if is_capitals || game::word_on(&line.raw).is_some() {
                 *line = Line {
                     words: vec![line.text().to_ascii_uppercase()],
                     is_simple: true,
@@ -72,9 +64,9 @@ impl Document {
         Ok(document)
     }
 
-    /// The distinct words that the game can play, in order, and everything else but the comments.
-    pub(in crate::lists) fn words(&self) -> (Vec<Word>, Vec<Skipped>) {
-        let mut words = Words::new(Lengths::GAME);
+    /// All that is neither a comment nor a word of the list.
+    pub(in crate::lists) fn skipped(&self) -> Vec<Skipped> {
+        let mut words = Words::new(Lengths::ANY);
         for line in &self.lines {
             for text in &line.words {
                 // A saved list is too small to reach the limit on words.
@@ -88,7 +80,7 @@ impl Document {
             file.skipped
                 .push(Skipped::new(first, format!("a clue or score beside a word ({} in all)", 1 + clues.count())));
         }
-        (file.words, file.skipped)
+        file.skipped
     }
 }
 

@@ -42,6 +42,10 @@ pub(super) fn read(reader: &mut Reader<'_>, text: &str, ending: &str) -> Result<
     if json::is_json(top) {
         return json::read(reader, text);
     }
+    let comments = top.split_inclusive('\n').take_while(|line| line.trim().is_empty() || cell::is_comment(line.trim()));
+    if json::is_json(&top[comments.map(str::len).sum()..]) {
+        return Err("is JSON with a comment above it, which JSON does not allow; take the comment out".into());
+    }
     if let Some(at) = UNREAD_TEXT.iter().position(|pattern| pattern.is_match(top)) {
         return Err(unread(UNREAD[at].0));
     }

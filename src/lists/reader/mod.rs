@@ -27,15 +27,16 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-pub(super) use self::document::{Document, Line, Place};
+pub(super) use self::document::{Document, Line};
 pub(crate) use self::topics::{TopicFile, TopicRow};
-pub(crate) use self::words::WordFile;
-pub(super) use self::words::entry;
+pub(super) use self::words::{MAX_CLUED, WordFile, entry};
 use crate::base::error::{Error, Result};
 use crate::base::text;
 
 /// The largest word or topic file: room for ten times a full English dictionary.
 pub(crate) const MAX_INPUT_BYTES: u64 = 32 << 20;
+/// How many skipped entries are named for one reason. The rest are counted.
+pub(super) const MAX_NAMED_SKIPS: usize = 200;
 /// How many rows a choice of column or layout looks at.
 const SAMPLE_ROWS: usize = 500;
 /// How far down a header may be, below its titles.
@@ -169,8 +170,12 @@ impl Reader<'_> {
         if workbook::is_workbook(&bytes) {
             return workbook::read(self, &bytes).map_err(|refusal| refused(&name, &refusal));
         }
-        let text = text::decode(&bytes, &name)?;
+        let mut text = text::decode(&bytes, &name)?;
         drop(bytes);
+        // A list that was piped from a terminal program may have its colours.
+        if text.contains('\x1b') {
+            text = anstream::adapter::strip_str(&text).to_string();
+        }
         self.read_text(&text, &name)
     }
 

@@ -57,6 +57,8 @@ const SAVED: &[&str] = &[
     "#separator:tab\n#html:true\n#deck column:1\nOcean\t<i>wave</i>\tsurf\nOcean\tcoral&nbsp;[sound:c.mp3]\treef\nOcean\t<div>marine</div>\t",
     "#separator:Semicolon\n#columns:Meaning;Word\nsurf;wave\nreef;coral\nocean;marine",
     "3\nwave/SM\ncoral/S\nmarine",
+    "\x1b[32mwave\x1b[0m\ncoral\nmarine",
+    "# Spelling, words\nWAVE # clue: one of two, words\nCORAL # pink, red\nMARINE",
     "wave 310\ncoral 44\nmarine 7",
     "wave coral eel marine",
     "wave, sea lion, eel\ncoral, ox, sea cow\nmarine, cod, ray",
@@ -134,6 +136,7 @@ fn clues_are_kept() {
         "word, clue\nwave, \"Rolls in, then breaks\"",
         "wave,Rolls in, then breaks\ncoral,Builds reefs",
         "wave\tnoun\tRolls in, then breaks\ncoral\tnoun\tBuilds reefs",
+        "# Sea\nWAVE # tall # clue: Rolls in, then breaks",
         "1. wave (noun) - Rolls in, then breaks",
         "#html:true\nwave\tRolls in,<br>then <b>breaks</b>",
         r#"{"wave": "Rolls in, then breaks"}"#,
@@ -186,6 +189,7 @@ fn what_is_not_a_list_is_refused_by_name() {
         ("<ul><li>wave</li></ul>", "HTML"),
         ("[\"wave\", \"coral\"", "not valid JSON"),
         ("Word,Clue\nwave,\"Rolls in\ncoral,reef\n", "quote on line 2"),
+        ("// sea\n[\"wave\"]", "JSON with a comment"),
         ("PK\x03\x04", "Excel"),
     ] {
         assert!(words(text).contains(cause), "{text}: {}", words(text));
@@ -195,10 +199,10 @@ fn what_is_not_a_list_is_refused_by_name() {
 
 #[test]
 fn a_word_that_can_head_a_column_is_still_a_word_elsewhere() {
-    assert_eq!(spelled(&Document::parse("WORD\nCLUE\n", Place::Library, "the file").unwrap().words().0), "WORD CLUE");
+    assert_eq!(spelled(&playable(&Document::parse("WORD\nCLUE\n", "the file").unwrap())), "WORD CLUE");
     for (text, expected) in [
         ("word, clue, hint", "WORD CLUE HINT"),
-        ("Word,Clue\n", ""),
+        ("Word,Clue,Added\n", ""),
         ("TERM;50\nCLUE;40", "TERM CLUE"),
         ("WORD;50\nCLUE;40", "WORD CLUE"),
         ("term\nclass\nyear", "TERM CLASS YEAR"),
@@ -251,13 +255,19 @@ fn columns_of_topics_without_a_header_are_an_error() {
 #[test]
 fn the_game_loads_every_saved_list_after_an_edit() {
     for text in SAVED {
-        assert_edit_keeps_words(text, &Document::parse(text, Place::Library, "the file").expect(text));
+        assert_edit_keeps_words(text, &Document::parse(text, "the file").expect(text));
     }
+}
+
+fn playable(document: &Document) -> Vec<Word> {
+    let mut seen = std::collections::HashSet::new();
+    let words = document.lines.iter().flat_map(|line| &line.words).filter_map(|word| Word::playable(word));
+    words.filter(|&word| seen.insert(word)).collect()
 }
 
 fn assert_edit_keeps_words(text: &str, document: &Document) {
     let edited = crate::lists::edit::tidy(document).join("\n");
-    assert_eq!(game::words_in(edited.as_bytes()).unwrap(), document.words().0, "{text:?} became {edited:?}");
+    assert_eq!(game::words_in(edited.as_bytes()).unwrap(), playable(document), "{text:?} became {edited:?}");
     assert!(document.lines.iter().all(|line| edited.contains(&line.comment)), "{text:?} became {edited:?}");
 }
 
@@ -269,7 +279,7 @@ proptest! {
         if let Err(error) = topics(&text, "the file") {
             prop_assert!(error.to_string().contains("the file"), "{error}");
         }
-        match Document::parse(&text, Place::Library, "the file") {
+        match Document::parse(&text, "the file") {
             Ok(document) => assert_edit_keeps_words(&text, &document),
             Err(error) => prop_assert!(error.to_string().contains("the file"), "{error}"),
         }

@@ -1,12 +1,10 @@
 //! The topics of a file, each with the rest of its row.
 
-use super::{Column, Entry, Input, Kind, Reader, Refusal, Sink, cell, refused};
+use super::{Column, Entry, Input, Kind, MAX_NAMED_SKIPS, Reader, Refusal, Sink, cell, refused};
 use crate::base::error::{Result, quoted};
 
 /// The most topics: days of work, and some 100 MB.
 const MAX_TOPICS: usize = 500_000;
-/// How many skipped lines are named. The rest are counted.
-const MAX_NAMED: usize = 200;
 
 #[derive(Debug, Default)]
 pub(crate) struct TopicFile {
@@ -29,8 +27,8 @@ impl TopicFile {
     pub(crate) fn read(input: Input, column: &Column) -> Result<Self> {
         let (name, mut file) = (input.name.clone(), Self::default());
         Reader { kind: Kind::Topics, column, sink: &mut file }.read(input)?;
-        if file.skipped > MAX_NAMED {
-            file.notes.push(format!("skipped {} more lines", file.skipped - MAX_NAMED));
+        if file.skipped > MAX_NAMED_SKIPS {
+            file.notes.push(format!("skipped {} more lines", file.skipped - MAX_NAMED_SKIPS));
         }
         if file.rows.is_empty() { Err(refused(&name, "has no topics; put one on each line")) } else { Ok(file) }
     }
@@ -52,7 +50,7 @@ impl Sink for TopicFile {
 
     fn skip(&mut self, line: usize, text: &str, reason: &'static str) {
         self.skipped += 1;
-        if self.skipped <= MAX_NAMED {
+        if self.skipped <= MAX_NAMED_SKIPS {
             self.notes.push(format!("skipped line {line}, {}: {reason}", quoted(text)));
         }
     }

@@ -4,11 +4,14 @@ use super::cell::{self, DELIMITERS};
 use super::typed_words::Style;
 use super::{Column, Entry, Kind, Layout, MAX_TITLE_ROWS, Reader, Refusal, Row, Rows, heading, mostly, sample};
 use crate::base::error::quoted;
+use crate::lists::file::CLUE_MARK;
 
 /// A line without its comment.
 pub(super) struct Item {
     pub line: usize,
     pub text: String,
+    /// From a comment such as our own lists have.
+    pub clue: String,
     /// Any other cells, where the line is a row of a sheet that began with only one column.
     others: String,
 }
@@ -16,9 +19,10 @@ pub(super) struct Item {
 impl Item {
     fn new(row: &Row, kind: Kind) -> Self {
         let mut cells = row.filled();
-        let text = cell::split_comment(cells.next().unwrap_or_default(), kind).0;
+        let (text, comment) = cell::split_comment(cells.next().unwrap_or_default(), kind);
+        let clue = comment.split_once(CLUE_MARK).map_or("", |(_, clue)| clue).to_owned();
         let others = if text.is_empty() { String::new() } else { cells.collect::<Vec<_>>().join(", ") };
-        Self { line: row.line, text: text.to_owned(), others }
+        Self { line: row.line, text: text.to_owned(), clue, others }
     }
 
     fn is_marked(&self) -> bool {

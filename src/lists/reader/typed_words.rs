@@ -89,7 +89,7 @@ impl Style {
     pub(super) fn read(&self, reader: &mut Reader<'_>, item: &Item) -> Result<(), Refusal> {
         let mut line = Line { reader, number: item.line };
         if cell::is_plain(&item.text) {
-            return line.take(&item.text, "", "");
+            return line.take(&item.text, &item.clue, "");
         }
         let text = cell::unlinked(&item.text);
         let Some(labelled) = Labelled::of(&text) else {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Column, Entry, Input, Kind, Layout, Reader, Refusal, Sink, cell, pattern};
+use super::{Column, Entry, Input, Kind, Layout, MAX_NAMED_SKIPS, Reader, Refusal, Sink, cell, pattern};
 use crate::base::error::Result;
 use crate::base::lengths::Lengths;
 use crate::base::word::{ANY_LENGTH, Word};
@@ -14,25 +14,25 @@ use crate::lists::{MAX_WORDS, Skipped};
 /// The most different words in a file: five times a full English dictionary, and some 100 MB while it is read.
 const MAX_DISTINCT: usize = 2_000_000;
 /// How many words of each length keep their clues. A list takes only the first, less those that it must leave out.
-const MAX_CLUED: usize = 3 * MAX_WORDS;
-/// How many entries are named for one reason to skip them. The rest are counted.
-const MAX_NAMED: usize = 200;
+pub(in crate::lists) const MAX_CLUED: usize = 3 * MAX_WORDS;
 
-/// What our Anki cards have on the back for a word with no meaning.
-static NO_CLUE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[0-9]+ letters(?:, difficulty [0-9.]+)?$"));
+/// What the Anki cards of Wrdler 0.2.0 have on the back.
+static NO_CLUE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[0-9]+ letters, difficulty [0-9.]+$"));
 
 #[derive(Debug, Default)]
-pub(crate) struct WordFile {
+pub(in crate::lists) struct WordFile {
     pub layout: Layout,
     /// Each once, in the file's order.
     pub words: Vec<Word>,
     pub clues: BTreeMap<Word, String>,
     /// All else but the comments.
     pub skipped: Vec<Skipped>,
+    /// How many of the skipped are words, but of lengths that were not asked for.
+    pub other_lengths: usize,
 }
 
 impl WordFile {
-    pub(crate) fn read(input: Input, column: &Column, lengths: Lengths) -> Result<Self> {
+    pub(in crate::lists) fn read(input: Input, column: &Column, lengths: Lengths) -> Result<Self> {
         let mut words = Words::new(lengths);
         let layout = Reader { kind: Kind::Words, column, sink: &mut words }.read(input)?;
         Ok(Self { layout, ..words.finish() })
@@ -63,15 +63,15 @@ impl Words {
     fn note(&mut self, line: usize, text: &str, reason: &str) {
         let (count, last) = self.reasons.entry(reason.to_owned()).or_default();
         *count += 1;
-        if *count <= MAX_NAMED {
+        if *count <= MAX_NAMED_SKIPS {
             *last = self.file.skipped.len();
             self.file.skipped.push(Skipped::new(text.trim(), format!("{reason} (line {line})")));
         }
     }
 
     pub(super) fn finish(mut self) -> WordFile {
-        for (count, last) in self.reasons.into_values().filter(|&(count, _)| count > MAX_NAMED) {
-            self.file.skipped[last].reason += &format!(", as are {} more", count - MAX_NAMED);
+        for (count, last) in self.reasons.into_values().filter(|&(count, _)| count > MAX_NAMED_SKIPS) {
+            self.file.skipped[last].reason += &format!(", as are {} more", count - MAX_NAMED_SKIPS);
         }
         self.file
     }
@@ -81,7 +81,10 @@ impl Sink for Words {
     fn entry(&mut self, Entry { line, text, clue, .. }: Entry<'_>) -> Result<(), Refusal> {
         match cell::word(text).map(|letters| (within(&letters, self.lengths), letters)) {
             Err(reason) => self.skip(line, text, reason),
-            Ok((Err(reason), letters)) => self.note(line, &letters, &reason),
+            Ok((Err(reason), letters)) => {
+                self.file.other_lengths += usize::from(ANY_LENGTH.contains(&letters.len()));
+                self.note(line, &letters, &reason);
+            }
             Ok((Ok(word), letters)) if !self.seen.insert(word) => self.skip(line, &letters, "a duplicate"),
             Ok(_) if self.seen.len() > MAX_DISTINCT => {
                 return Err(format!("has more than {MAX_DISTINCT} different words, which is the limit"));
@@ -115,9 +118,9 @@ fn tidy_clue(clue: &str) -> Option<String> {
     (!is_empty).then(|| clue.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
-/// An entry given on its own, as a word that the game can play, or why it is not one.
+/// An entry given on its own, as a word of any length, or why it is not one.
 pub(in crate::lists) fn entry(text: &str) -> Result<Word, String> {
-    within(&cell::word(text).map_err(|reason| if text.trim().is_empty() { "blank" } else { reason })?, Lengths::GAME)
+    within(&cell::word(text).map_err(|reason| if text.trim().is_empty() { "blank" } else { reason })?, Lengths::ANY)
 }
 
 fn within(letters: &str, lengths: Lengths) -> Result<Word, String> {

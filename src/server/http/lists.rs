@@ -1,4 +1,4 @@
-//! `/api/lists` and `/api/export`: reading, changing and downloading lists.
+//! `/api/lists` and `/api/export`: reading, changing, importing and downloading lists.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -18,7 +18,10 @@ use crate::base::error::{Error, Result};
 use crate::base::request::{Audience, Level, MAX_LISTED_WORDS, Request, Spelling};
 use crate::base::topic::Topic;
 use crate::base::word::Word;
-use crate::lists::{Change, Choices, Entry, Export, Format, Given, List, Offer, Rendered, Store, name_of};
+use crate::lists::reader::Input;
+use crate::lists::{
+    Change, Choices, Entry, Export, Format, Given, Import, List, Offer, Reading, Rendered, Store, name_of,
+};
 use crate::server::service::{Caller, Service};
 
 /// The header, one for each, that carries an export's warnings.
@@ -33,6 +36,7 @@ pub(super) fn router() -> Router<Service> {
         .route("/api/lists", get(index).post(save))
         .route("/api/lists/{name}", get(show).delete(delete))
         .route("/api/lists/{name}/words", post(add).delete(remove))
+        .route("/api/lists/{name}/import", post(import))
         .route("/api/lists/{name}/rename", post(rename))
         .route("/api/lists/{name}/undo", post(undo))
         .route("/api/lists/{name}/fix", post(fix))
@@ -68,6 +72,19 @@ struct Renaming {
 struct Filling {
     model_name: Option<String>,
     seed: Option<u64>,
+}
+
+/// A misspelt `dry_run` must not import.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Upload {
+    file: Option<String>,
+    #[serde(default)]
+    column: String,
+    #[serde(default)]
+    lengths: String,
+    #[serde(default)]
+    dry_run: bool,
 }
 
 /// Words in a caller's hands.
@@ -110,6 +127,16 @@ struct Outcome {
     /// After a fill, how its words were made.
     #[serde(skip_serializing_if = "Option::is_none")]
     generation: Option<Value>,
+    /// After an import, what was read.
+    #[serde(flatten)]
+    reading: Option<Reading>,
+}
+
+impl Outcome {
+    fn of(change: Change, store: &Store) -> Self {
+        let list = store.path_of(&change.name).is_file().then(|| store.read(&change.name).ok()).flatten();
+        Self { change, list, generation: None, reading: None }
+    }
 }
 
 impl Unsaved {
@@ -136,12 +163,7 @@ fn within_limit<T>(words: Vec<T>) -> Result<Vec<T>> {
 }
 
 async fn change(service: &Service, work: impl FnOnce(&Store) -> Result<Change> + Send + 'static) -> Answer {
-    let outcome = |store: &Store| {
-        let change = work(store)?;
-        let list = store.path_of(&change.name).is_file().then(|| store.read(&change.name).ok()).flatten();
-        Ok(Outcome { change, list, generation: None })
-    };
-    Ok(Json(service.with_store(outcome).await?))
+    Ok(Json(service.with_store(|store| Ok(Outcome::of(work(store)?, store))).await?))
 }
 
 async fn index(State(service): State<Service>) -> Result<Json<Value>, Failure> {
@@ -179,6 +201,30 @@ async fn add(State(service): State<Service>, name: Name, body: Bytes) -> Answer 
 async fn remove(State(service): State<Service>, name: Name, body: Bytes) -> Answer {
     let (Path(name), words) = (name?, within_limit(parse_body::<Entries>(&body)?.words)?);
     change(&service, move |store| store.remove(&name, &words)).await
+}
+
+/// The body is the file itself. Its name is only a label, and is never opened.
+async fn import(
+    State(service): State<Service>,
+    name: Name,
+    query: Result<Query<Upload>, QueryRejection>,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Answer {
+    let (Path(name), Query(Upload { file, column, lengths, dry_run })) = (name?, query?);
+    if headers.get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/")) {
+        return Err(Error::Invalid("send the file's bytes as the body, and not in a form".into()).into());
+    }
+    let lengths =
+        Some(lengths).filter(|lengths| !lengths.trim().is_empty()).map(|lengths| lengths.parse()).transpose()?;
+    let Ok(column) = column.parse();
+    let file = file.and_then(|file| Topic::new(&file).ok()).map_or("the file".into(), |file| file.to_string());
+    let (input, import) = (Input { name: file, bytes: body.into() }, Import { column, lengths, dry_run });
+    let work = move |store: &Store| {
+        let (change, reading) = store.import(&name, input, &import)?;
+        Ok(Outcome { reading: Some(reading), ..Outcome::of(change, store) })
+    };
+    Ok(Json(service.with_store(work).await?))
 }
 
 async fn rename(State(service): State<Service>, name: Name, body: Bytes) -> Answer {
