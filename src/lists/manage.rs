@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use serde::Serialize;
 use serde_json::json;
 
 use super::Store;
@@ -15,6 +16,14 @@ use super::view::Stored;
 use crate::base::error::{Error, Result, quoted};
 
 const RENAME: &str = "rename";
+
+/// The change that an undo would take back.
+#[derive(Debug, Serialize)]
+pub(crate) struct LastChange {
+    pub action: String,
+    /// Whether it made the list, so that undoing it leaves none.
+    pub created: bool,
+}
 
 impl Store {
     /// Gives a list a new title and the file that goes with it. Its history comes along.
@@ -106,6 +115,11 @@ impl Store {
         }
         self.steps(&to).pop()?;
         Ok(Change { undone: Some(earlier.action), ..change })
+    }
+
+    pub(crate) fn last_change(&self, given: &str) -> Result<LastChange> {
+        let Step { action, before, partner, .. } = self.last_step(&self.resolve_past(given)?, given)?;
+        Ok(LastChange { action, created: before.is_none() && partner.is_none() })
     }
 
     fn last_step(&self, name: &str, given: &str) -> Result<Step> {

@@ -38,7 +38,7 @@ pub(super) fn router() -> Router<Service> {
         .route("/api/lists/{name}/words", post(add).delete(remove))
         .route("/api/lists/{name}/import", post(import))
         .route("/api/lists/{name}/rename", post(rename))
-        .route("/api/lists/{name}/undo", post(undo))
+        .route("/api/lists/{name}/undo", get(last_change).post(undo))
         .route("/api/lists/{name}/fix", post(fix))
         .route("/api/lists/{name}/fill", post(fill))
 }
@@ -235,6 +235,11 @@ async fn rename(State(service): State<Service>, name: Name, body: Bytes) -> Answ
 async fn delete(State(service): State<Service>, name: Name) -> Answer {
     let Path(name) = name?;
     change(&service, move |store| store.delete(&name)).await
+}
+
+async fn last_change(State(service): State<Service>, name: Name) -> Result<Json<Value>, Failure> {
+    let Path(name) = name?;
+    Ok(Json(json!(service.with_store(move |store| store.last_change(&name)).await?)))
 }
 
 async fn undo(State(service): State<Service>, name: Name) -> Answer {
