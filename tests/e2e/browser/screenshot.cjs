@@ -10,10 +10,13 @@ async function main(model = "dictionary") {
     page.setDefaultTimeout(60_000);
     await page.goto(server.url);
     await page.fill("#topic", "Ocean Life");
+    await page.getByText("More options").click();
     await page.getByLabel("Model").selectOption(model);
     await page.getByRole("textbox", { name: "Seed" }).fill("42");
-    await page.keyboard.press("Enter");
-    await page.waitForSelector("#result .word");
+    await page.getByText("More options").click();
+    await page.getByRole("button", { name: "Make a list" }).click();
+    await page.locator("#result").getByLabel("Show meanings").check();
+    await page.mouse.move(0, 0);
     await page.evaluate(() => scrollTo(0, 0));
     await page.screenshot({ path: path.join(ROOT, "docs/page.png") });
   } finally {

@@ -33,7 +33,7 @@ async function serve(env = {}) {
     await exited;
     fs.rmSync(home, { recursive: true, force: true });
   };
-  return { url, words, stop };
+  return { url, words, stop, signal: (name) => child.kill(name) };
 }
 
 module.exports = { ROOT, launch, serve };

@@ -1,78 +1,47 @@
-// Calls to the server, with the bearer token if it wants one. Paths are relative, so a proxy may add a prefix.
+// The server's routes.
 
-import { $ } from "./dom.js";
+import { call, offline } from "./connection.js";
 
-const TOKEN_KEY = "wrdler-token";
-
-let token = withStorage((storage) => storage.getItem(TOKEN_KEY));
-let asking = null;
-
-/** A browser that blocks storage throws on any use of it; the token then lasts until the page is reloaded. */
-function withStorage(use) {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return null;
-  }
-}
-
-/** Calls that are refused together share one question. */
-function askForToken() {
-  asking ??= new Promise((resolve, reject) => {
-    const dialog = $("#unlock");
-    $("#wrong-token").hidden = !token;
-    $("#token").value = dialog.returnValue = "";
-    dialog.onclose = () => {
-      asking = null;
-      if (!dialog.returnValue) return reject(new Error("this server needs its token; reload the page to enter it"));
-      token = $("#token").value.trim();
-      withStorage((storage) => storage.setItem(TOKEN_KEY, token));
-      resolve();
-    };
-    dialog.showModal();
-  });
-  return asking;
-}
-
-async function send(path, { method = "GET", body, accept = "application/json", signal } = {}) {
-  for (;;) {
-    const headers = { Accept: accept };
-    if (body) headers["Content-Type"] = "application/json";
-    // A header holds bytes, so a token beyond ASCII is sent as its UTF-8.
-    if (token) headers.Authorization = `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}`;
-    const response = await fetch(path, { method, headers, body: body && JSON.stringify(body), signal }).catch(offline);
-    if (response.ok) return response;
-    if (response.status !== 401) {
-      const { error } = await response.json().catch(() => ({}));
-      throw new Error(error ?? `the server answered with status ${response.status}`);
-    }
-    await askForToken();
-  }
-}
-
-function offline(error) {
-  throw error.name === "AbortError" ? error : new Error("cannot reach Wrdler; check that it is still running");
-}
-
-const json = async (path, options) => (await send(path, options)).json();
 const listPath = (name) => `api/lists/${encodeURIComponent(name)}`;
+const post = (path, body) => call(path, { method: "POST", body });
 
-export const options = () => json("api/options");
-export const lists = async () => (await json("api/lists")).lists;
-export const read = (name) => json(listPath(name));
-export const add = (name, words) => json(`${listPath(name)}/words`, { method: "POST", body: { words } });
-export const remove = (name, words) => json(`${listPath(name)}/words`, { method: "DELETE", body: { words } });
-export const save = (body) => json("api/lists", { method: "POST", body });
+/** The server's options, once `loadOptions` has succeeded. It then sends the window an `options` event. */
+export let options;
 
-export async function exported(topic, words, format) {
-  const response = await send("api/export", { method: "POST", body: { topic, words, format } });
+export async function loadOptions() {
+  if (options) return;
+  options = await call("api/options");
+  dispatchEvent(new Event("options"));
+}
+
+export const lists = async () => (await call("api/lists")).lists;
+export const read = (name) => call(listPath(name));
+export const save = (body) => post("api/lists", body);
+export const add = (name, body) => post(`${listPath(name)}/words`, body);
+export const remove = (name, words) => call(`${listPath(name)}/words`, { method: "DELETE", body: { words } });
+export const fill = (name, model_name) => post(`${listPath(name)}/fill`, { model_name });
+export const fix = (name) => post(`${listPath(name)}/fix`);
+export const rename = (name, new_name) => post(`${listPath(name)}/rename`, { new_name });
+export const discard = (name) => call(listPath(name), { method: "DELETE" });
+export const undo = (name) => post(`${listPath(name)}/undo`);
+export const lastChange = (name) => call(`${listPath(name)}/undo`);
+export const upload = (name, file, query) => post(`${listPath(name)}/import?${new URLSearchParams({ file: file.name, ...query })}`, file);
+
+export const exportSaved = (name, format) => call(`${listPath(name)}?format=${format}`, { read: readFile });
+export const exportUnsaved = (body) => call("api/export", { method: "POST", body, read: readFile });
+
+async function readFile(response) {
   const [, name] = /filename="(.*)"/.exec(response.headers.get("Content-Disposition"));
-  return { name, blob: await response.blob() };
+  return { name, blob: await response.blob(), warning: response.headers.get("Wrdler-Warning") };
 }
 
 /** Resolves to the list, after passing each progress event to `onProgress`. */
-export async function generate(body, { onProgress, signal } = {}) {
-  const response = await send("api/generate", { method: "POST", body, accept: "text/event-stream", signal });
+export function generate(body, { onProgress, signal } = {}) {
+  const read = (response) => readEvents(response, onProgress);
+  return call("api/generate", { method: "POST", body, accept: "text/event-stream", signal, read });
+}
+
+async function readEvents(response, onProgress) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unread = "";
   for (;;) {

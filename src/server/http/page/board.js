@@ -1,110 +1,113 @@
-// What a new list and a saved one share: three columns of words, warnings, downloads and printing.
+// The words of a list, new or saved, with their meanings.
 
 import * as api from "./api.js";
-import { $, count, element, reporting, sentence } from "./dom.js";
+import { $, ask, element } from "./dom.js";
+import { GAME_LENGTHS, isPlayed, lengthName, ofLength } from "./game.js";
+import { button } from "./notice.js";
+import { inBrowser } from "./storage.js";
+import { capitalize, count } from "./text.js";
 
-const GAME_LENGTHS = { 4: "Four letters", 5: "Five letters", 6: "Six letters" };
-/** How long a download has to start before its data is freed. */
-const DOWNLOAD_MS = 60_000;
+/** Until the user has chosen, a list of up to this many words shows its meanings. */
+const SHORT_LIST = 40;
 
-let settings;
+const MARKS = {
+  flagged: ["blocked", "The safety rules now block it, so downloads and printing leave it out"],
+  filler: ["filler", "Only loosely on topic: it is here to fill the list"],
+};
 
-/** The server's options, fetched once they are first needed. */
-export async function loadSettings() {
-  return (settings ??= await api.options());
+let wantsMeanings = inBrowser.get("meanings");
+
+/** Whether the words are, or are on their way to being, a list for the game. */
+export const suitsGame = (words) =>
+  GAME_LENGTHS.every((length) => ofLength(words, length).length) && 4 * words.filter(isPlayed).length >= 3 * words.length;
+
+/**
+ * Draws `list` in `view`: in the game's three columns if `isForGame`, and otherwise in its own order. Each word has a
+ * button that calls `run(word)`, and a new meaning goes to `setClue(word, text)`. The focus keeps its place.
+ */
+export function draw(view, list, actions) {
+  const board = $(".board", view);
+  const buttons = () => [...board.querySelectorAll("button")];
+  const place = buttons().indexOf(document.activeElement);
+  const group = (title, words, kind) => {
+    const heading = title && element("h2", {}, title, " ", element("span", {}, count(words.length, "word")));
+    const rows = element("ul", {}, ...words.map((word) => row(word, list, actions)));
+    return element("section", { class: `card ${kind}`, "aria-label": title ?? "Words" }, heading, rows);
+  };
+  const columns = list.isForGame ? GAME_LENGTHS : [];
+  const rest = list.words.filter((word) => !columns.includes(word.length));
+  board.replaceChildren(
+    ...columns.map((length) => group(capitalize(lengthName(length)), ofLength(list.words, length), "column")),
+    ...(rest.length ? [group(list.isForGame ? "Other lengths" : null, rest, "wide")] : []),
+  );
+  showMeanings(view, wantsMeanings ?? list.words.length <= SHORT_LIST);
+  for (const first of board.querySelectorAll("li:first-child")) makeTabStop(first);
+  if (place >= 0) (buttons()[place] ?? [...board.querySelectorAll(".act")].at(-1))?.focus({ preventScroll: true });
 }
 
 function levelOf(difficulty) {
-  const [least, most] = settings.medium_difficulty;
+  const [least, most] = api.options.medium_difficulty;
   if (difficulty < least) return "easy";
   return difficulty <= most ? "medium" : "hard";
 }
 
-/**
- * Draws `list` in `view`. Each word has one button, which `action` describes as `{ verb, symbol, run }`.
- * If a word's button had the focus, the button now in its place takes it.
- */
-export function draw(view, list, action) {
-  const buttons = () => [...view.querySelectorAll(".board button")];
-  const place = buttons().indexOf(document.activeElement);
-  const columns = Object.entries(GAME_LENGTHS).map(([length, title]) => {
-    const words = list.words.filter((word) => word.length === Number(length));
-    const heading = element("h2", {}, title, " ", element("span", {}, count(words.length, "word")));
-    const rows = element("ul", {}, ...words.map((word) => row(word, list, action)));
-    return element("section", { class: "card", "aria-label": title }, heading, rows);
-  });
-  $(".board", view).replaceChildren(...columns);
-  // One stop for Tab in each column, where there would be 75; the arrow keys move within.
-  for (const first of view.querySelectorAll(".board li:first-child button")) first.tabIndex = 0;
-  if (place >= 0) (buttons()[place] ?? buttons().at(-1))?.focus();
-}
-
-function row(word, list, action) {
+function row(word, list, { verb, symbol, run, setClue }) {
   const difficulty = list.difficulties[word];
   const level = levelOf(difficulty);
-  const isWeak = list.weak?.includes(word);
-  const label = `${action.verb} ${word}`;
-  const button = element("button", { type: "button", tabindex: -1, "aria-label": label, title: label }, action.symbol);
-  button.onclick = reporting(async () => {
-    item.classList.add("busy");
-    await action.run(word).finally(() => item.classList.remove("busy"));
-  });
+  const mark = Object.keys(MARKS).find((mark) => list[mark]?.includes(word));
+  const [clue, isOwn] = [list.clues[word], Boolean(list.own_clues[word])];
   const bar = element("span", { class: "bar", title: `Difficulty ${difficulty.toFixed(2)} of 1` });
   bar.style.setProperty("--difficulty", difficulty);
-  const item = element(
+  const label = `${verb} ${word}`;
+  const meaning = { class: `meaning ${isOwn ? "own" : clue ? "" : "none"}`, tabindex: -1, title: `Edit the meaning of ${word}` };
+  return element(
     "li",
-    { class: [level, isWeak ? "weak" : "", word === list.fresh ? "fresh" : ""].join(" ") },
-    element("b", { class: "word" }, word),
-    isWeak ? element("span", { class: "tag", title: "Only loosely on topic: it is here to fill the list" }, "weak") : "",
-    bar,
-    element("span", { class: "level" }, level),
-    button,
+    { class: [level, mark, list.fresh?.includes(word) && "fresh"].filter(Boolean).join(" ") },
+    element(
+      "div",
+      {},
+      element("span", { class: "name" }, element("b", { class: "word" }, word), " ", mark && element("span", { class: "tag", title: MARKS[mark][1] }, MARKS[mark][0])),
+      bar,
+      element("span", { class: "level" }, level),
+      button(() => run(word), { class: "act", tabindex: -1, "aria-label": label, title: label }, symbol),
+    ),
+    button(() => editClue(word, clue ?? "", isOwn, setClue), meaning, clue ?? "Add a meaning"),
   );
-  return item;
 }
 
-export function warn(view, warnings) {
-  $(".warnings", view).replaceChildren(...warnings.map((text) => element("li", {}, sentence(text))));
+async function editClue(word, clue, isOwn, setClue) {
+  $("#clue-word").textContent = word;
+  $("#clue-text").value = clue;
+  $("#clue-clear").hidden = !isOwn;
+  const text = await ask($("#clue"), (choice) => (choice === "clear" ? "" : $("#clue-text").value.trim()));
+  if (text !== undefined && text !== clue && (text || isOwn)) await setClue(word, text);
 }
 
-/** What a change to a saved list did not do, as warnings. */
-export const leftOut = (change) => [
-  ...(change.warnings ?? []),
-  ...change.skipped.map(({ text, reason }) => `Skipped “${text}”: ${reason}`),
-];
+function showMeanings(view, areShown) {
+  $(".meanings input", view).checked = areShown;
+  $(".board", view).classList.toggle("terse", !areShown);
+}
 
-/** Gives `view` its download menu, print button and arrow keys. `current` returns `{ topic, words }`. */
-export function equip(view, current) {
-  $(".actions", view).append($("#sharing").content.cloneNode(true));
-  $(".print", view).onclick = () => print();
+/** Tab stops at one row of each column, where there would be 75; the arrow keys move within. */
+function makeTabStop(item) {
+  for (const each of item.parentNode.querySelectorAll("button")) each.tabIndex = item.contains(each) ? 0 : -1;
+}
 
-  const menu = $(".menu", view);
-  const close = () => {
-    menu.open = false;
-    $("summary", menu).focus();
+export function startBoard(view) {
+  $(".meanings input", view).onchange = ({ target }) => {
+    inBrowser.set("meanings", (wantsMeanings = target.checked));
+    showMeanings(view, wantsMeanings);
   };
-  menu.onkeydown = (event) => void (event.key === "Escape" && close());
-  addEventListener("click", (event) => (menu.open &&= menu.contains(event.target)));
-  for (const button of menu.querySelectorAll("button")) {
-    button.onclick = reporting(async () => {
-      close();
-      const { topic, words } = current();
-      const { name, blob } = await api.exported(topic, words, button.value);
-      const href = URL.createObjectURL(blob);
-      element("a", { href, download: name }).click();
-      setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
-    });
-  }
-
   const board = $(".board", view);
   board.addEventListener("keydown", (event) => move(board, event));
-  board.addEventListener("focusin", ({ target }) => {
-    for (const button of target.closest("ul")?.querySelectorAll("button") ?? []) button.tabIndex = button === target ? 0 : -1;
-  });
+  board.addEventListener("focusin", ({ target }) => makeTabStop(target.closest("li")));
 }
 
 function move(board, event) {
-  const grid = [...board.querySelectorAll("ul")].map((column) => [...column.querySelectorAll("button")]);
+  // A held Enter would go on to act on the word that takes this one's place.
+  if (event.key === "Enter" && event.repeat) return event.preventDefault();
+  const kind = event.target.matches(".act") ? ".act" : ".meaning";
+  const grid = [...board.querySelectorAll("ul")].map((column) => [...column.querySelectorAll(kind)]);
   const x = grid.findIndex((column) => column.includes(event.target));
   const y = grid[x]?.indexOf(event.target);
   const steps = {

@@ -1,81 +1,59 @@
-// The views of what has been saved: every list, and one list to edit.
+// The view of every saved list.
 
 import * as api from "./api.js";
-import { draw, equip, leftOut, loadSettings, warn } from "./board.js";
-import { $, capitalize, count, element, inTurn, notify, reporting, sentence } from "./dom.js";
+import { $, element, linkTo } from "./dom.js";
+import { needs } from "./game.js";
+import { importFile } from "./importer.js";
+import { reporting } from "./notice.js";
+import { inTab } from "./storage.js";
+import { count, fold, sentence } from "./text.js";
 
-const editor = $("#editor");
-const queue = inTurn();
+const byTitle = new Intl.Collator(undefined, { numeric: true });
 
 let summaries = [];
-/** The name of the list that the editor is for, and that list once it has come. */
-let wanted, shown;
 
-const titleOf = (name) => name.split("_").map(capitalize).join(" ");
-
-export async function showLibrary() {
-  summaries = await api.lists();
+/** `isReturn` is true on coming back from a list, which restores the search, the scrolling and the focus. */
+export async function showLibrary(isReturn) {
+  const place = (isReturn && inTab.get("place")) || { filter: "", top: 0 };
+  $("#filter").value = place.filter;
+  summaries = (await api.lists()).sort((one, other) => byTitle.compare(one.title, other.title));
   drawLibrary();
+  if ($("#library").hidden || !place.href) return;
+  [...$("#lists").querySelectorAll("a")].find((link) => link.href === place.href)?.focus({ preventScroll: true });
+  scrollTo(0, place.top);
 }
 
 function drawLibrary() {
-  const filter = $("#filter").value.trim().toLowerCase();
-  const matches = summaries.filter(({ name }) => `${name} ${titleOf(name)}`.toLowerCase().includes(filter));
+  const terms = fold($("#filter").value).split(/\s+/);
+  const matches = summaries.filter(({ name, title }) => terms.every((term) => fold(`${title} ${name}`).includes(term)));
   $("#lists").replaceChildren(...matches.map(card));
   $("#no-lists").hidden = matches.length > 0;
-  $("#no-lists").textContent = summaries.length ? "No list has that name." : "Nothing here yet. Make a new list and save it.";
+  $("#no-lists").textContent = summaries.length ? "No list has that name." : "Nothing here yet. Make a new list and save it, or import a file.";
 }
 
-function card({ name, counts, playable, problem }) {
-  const [four, five, six] = counts;
+function card({ name, title, total, filler, flagged, audience, gaps, needs_fix, playable, problem }) {
+  const facts = [count(total, "word") + (filler.length ? `, ${filler.length} of them filler` : ""), audience === "kids" && "for young kids"];
+  const obstacle = () => {
+    if (gaps.some(Boolean)) return `For the game it needs ${needs(gaps)}.`;
+    return needs_fix ? "Its file needs fixing before the game can play it." : sentence(problem);
+  };
   const link = element(
     "a",
-    { class: "card", href: `#/lists/${encodeURIComponent(name)}` },
-    element("b", {}, titleOf(name)),
-    element("span", { class: "facts" }, `${count(four + five + six, "word")}: ${four} of four letters, ${five} of five, ${six} of six`),
-    element("span", { class: playable ? "ready" : "unready" }, playable ? "✓ Ready to play" : sentence(problem)),
+    { class: "card", href: linkTo(name) },
+    element("b", {}, title),
+    element("span", { class: "facts" }, facts.filter(Boolean).join(" · ")),
+    element("span", { class: playable ? "ready" : "unready" }, playable ? "✓ Ready to play" : obstacle()),
+    flagged.length > 0 && element("span", { class: "problem" }, `It has ${count(flagged.length, "blocked word")}.`),
   );
+  link.onclick = () => void inTab.set("place", { filter: $("#filter").value, top: scrollY, href: link.href });
   return element("li", {}, link);
 }
 
-export async function showEditor(name) {
-  wanted = name;
-  shown = null;
-  $("h1", editor).textContent = titleOf(name);
-  for (const part of [".facts", ".warnings", ".board"]) $(part, editor).replaceChildren();
-  await refresh(name, []);
-}
-
-async function refresh(name, warnings) {
-  const [list] = await Promise.all([api.read(name), loadSettings()]);
-  if (name !== wanted) return;
-  shown = list;
-  $(".facts", editor).textContent = `${count(list.words.length, "word")} in ${list.name}.txt · changes are saved as you make them`;
-  warn(editor, [...warnings, ...leftOut(list)]);
-  draw(editor, list, { verb: "Remove", symbol: "×", run: (word) => remove(name, word) });
-}
-
-function remove(name, word) {
-  return queue(async () => {
-    await refresh(name, leftOut(await api.remove(name, [word])));
-    notify(`Removed ${word}.`, { undo: () => add(name, [word]) });
-  });
-}
-
-function add(name, words) {
-  return queue(async () => {
-    const change = await api.add(name, words);
-    await refresh(name, leftOut(change));
-    notify(change.added.length ? `Added ${change.added.join(", ")}.` : "No new words were added.");
-  });
-}
-
-export function startLibrary() {
+/** `onImport` is given the change that an import made. */
+export function startLibrary(onImport) {
   $("#filter").oninput = drawLibrary;
-  $("#add").onsubmit = reporting(async (event) => {
-    event.preventDefault();
-    await add(wanted, $("#add input").value.split(/[\s,;]+/).filter(Boolean));
-    $("#add").reset();
+  $("#library .import").onclick = reporting(async () => {
+    const change = await importFile();
+    if (change) await onImport(change);
   });
-  equip(editor, () => ({ topic: titleOf(wanted), words: shown?.words ?? [] }));
 }

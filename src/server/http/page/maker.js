@@ -1,31 +1,30 @@
 // The view that makes a new list. Nothing is saved until the user has seen the words.
 
 import * as api from "./api.js";
-import { draw, equip, leftOut, loadSettings, warn } from "./board.js";
-import { $, announce, capitalize, count, dismiss, element, inTurn, notify, reporting } from "./dom.js";
+import { draw, startBoard, suitsGame } from "./board.js";
+import { $, element, entitle, inTurn, linkTo } from "./dom.js";
+import * as drafts from "./draft.js";
+import { fillForm, requestFrom, startForm, typed } from "./form.js";
+import { gapsIn } from "./game.js";
+import { changeNotes, gapsNote, generationNotes, showNotes } from "./notes.js";
+import { announce, button, dismiss, notify, reporting } from "./notice.js";
+import { save } from "./saving.js";
+import { startSharing } from "./sharing.js";
+import { capitalize, count, shortName } from "./text.js";
 
-const form = $("#request");
 const view = $("#result");
 const queue = inTurn();
 
-/** The list on screen: the server's result, its `request`, and the words `swappedOut`. */
+/** The draft on screen. */
 let shown;
 /** Withdraws the request in progress. */
 let pending;
 
-const shortName = (model) => model.split("/").at(-1);
-
-function readForm() {
-  const { proper_nouns, exclude_saved, include, exclude, ...rest } = Object.fromEntries(new FormData(form));
-  const entries = (text) => text.split(/[\s,;]+/).filter(Boolean);
-  return {
-    ...rest,
-    include: entries(include),
-    exclude: entries(exclude),
-    proper_nouns: Boolean(proper_nouns),
-    exclude_saved: Boolean(exclude_saved),
-    save: false,
-  };
+export function showMaker() {
+  const kept = !shown && drafts.lastInView();
+  if (kept) fillForm(kept.fields);
+  shown ||= kept;
+  render();
 }
 
 function showProgress({ message, done, total }) {
@@ -38,102 +37,132 @@ function setWorking(isWorking) {
   $("#working").hidden = !isWorking;
   $("#welcome").hidden = isWorking || Boolean(shown);
   view.inert = isWorking;
+  if (isWorking) $("#working").scrollIntoView({ block: "nearest" });
 }
 
-async function make(event) {
-  event.preventDefault();
+async function make() {
   pending?.abort();
   const mine = (pending = new AbortController());
-  const request = readForm();
+  const fields = typed();
+  const request = requestFrom(fields);
   dismiss();
   showProgress({ message: "choosing words" });
   setWorking(true);
+  let result;
   try {
-    const { models } = await loadSettings();
-    const result = await api.generate(request, { onProgress: showProgress, signal: mine.signal });
-    // A swap must draw from the same ranking, even if a better model has finished downloading since.
-    const { seed, model_used } = result.metadata;
-    const model_name = models.includes(model_used) ? model_used : request.model_name;
-    shown = { ...result, request: { ...request, seed, model_name }, swappedOut: [] };
+    await api.loadOptions();
+    result = await api.generate(request, { onProgress: showProgress, signal: mine.signal });
   } finally {
     if (pending === mine) setWorking(false);
   }
+  open(drafts.newDraft(fields, request, result));
+  announce(`${count(result.words.length, "word")}, with ${count($(".notes", view).childElementCount, "note")}.`);
+}
+
+function open(draft) {
+  drafts.keepInView((shown = draft));
   render();
-  view.hidden = false;
   $("#result-title").focus();
-  announce(`${count(shown.words.length, "word")}, with ${count(shown.warnings.length, "warning")}.`);
 }
 
-function render() {
-  const { topic, seed, model_used, source } = shown.metadata;
-  const weak = shown.words.filter((word) => shown.weak.includes(word)).length;
-  const facts = [
-    count(shown.words.length, "word") + (weak ? `, ${weak} only loosely on topic` : ""),
-    source === "dictionary" ? "from the dictionary" : `from ${source === "model" ? shortName(model_used) : model_used}`,
-    `seed ${seed}`,
-  ];
+function render(fresh) {
+  drawUnsaved();
+  if (!$("#maker").hidden) entitle(shown && `${shown.metadata.topic} (new list)`);
+  if (!shown) return;
+  const draft = shown;
+  const list = drafts.asList(draft);
+  const { topic, seed, model_used, source } = draft.metadata;
+  const isSaved = draft.saved && !drafts.isEdited(draft);
+  const isForGame = list.isFilled || (!draft.request.count && suitsGame(list.words));
+  const origin = source === "dictionary" ? "the dictionary" : source === "model" ? shortName(model_used) : model_used;
+  const filler = list.filler.length ? `, ${list.filler.length} of them filler` : "";
+  view.hidden = false;
+  $("#welcome").hidden = true;
   $("#result-title").textContent = topic;
-  $(".facts", view).textContent = facts.join(" · ");
-  $("#save").textContent = "Save list";
-  warn(view, shown.warnings);
-  draw(view, shown, { verb: "Swap", symbol: "↻", run: (word) => queue(swap.bind(null, shown, word)) });
+  $(".size", view).textContent = count(list.words.length, "word");
+  $(".about", view).textContent = `${filler} · from ${origin} · seed ${seed}`;
+  $("#save").textContent = isSaved ? "Saved ✓" : "Save list";
+  $(".undo", view).ariaDisabled = !draft.past.length;
+  showNotes(view, [
+    ...(isSaved ? draft.saved.notes : []),
+    ...generationNotes(draft),
+    gapsNote(gapsIn(list.words), () => change(draft, drafts.fill), !isForGame),
+  ]);
+  draw(view, { ...list, fresh, isForGame }, {
+    verb: "Swap",
+    symbol: "↻",
+    run: (word) => change(draft, drafts.swap, word),
+    setClue: (word, clue) => change(draft, drafts.setClue, word, clue),
+  });
 }
 
-function without(request, words) {
-  const include = request.include.filter((entry) => !words.includes(entry.toUpperCase()));
-  return { ...request, include, exclude: [...request.exclude, ...words] };
+/** The other lists that were edited and not saved. */
+function drawUnsaved() {
+  const others = drafts.editedDrafts().filter(({ key }) => key !== shown?.key);
+  const reopen = (draft) => {
+    dismiss();
+    fillForm(draft.fields);
+    open(draft);
+  };
+  const discard = (draft) => {
+    drafts.forget(draft);
+    drawUnsaved();
+    notify(`Discarded “${draft.metadata.topic}”.`, { undo: () => (drafts.keep(draft), drawUnsaved()) });
+  };
+  const item = (draft) => {
+    const { topic } = draft.metadata;
+    const label = `Discard ${topic}`;
+    return element("li", {}, button(() => reopen(draft), {}, topic), button(() => discard(draft), { "aria-label": label, title: label }, "×"));
+  };
+  $("#unsaved").hidden = !others.length;
+  $("#unsaved ul").replaceChildren(...others.map(item));
 }
 
-/** The same request without the unwanted words yields the same list, and the next best in their place. */
-async function swap(list, word) {
-  if (!list.words.includes(word)) return;
-  const unwanted = [...list.swappedOut, word];
-  const next = await api.generate(without(list.request, unwanted));
-  const offers = next.words.filter((offer) => offer.length === word.length && !list.words.includes(offer));
-  const fresh = offers.find((offer) => !next.weak.includes(offer)) ?? offers[0];
-  if (!fresh) throw new Error(`there is no other word to put in place of ${word}`);
+function change(draft, edit, ...values) {
+  return queue(async () => {
+    const done = await edit(draft, ...values);
+    if (!done) return;
+    drafts.keep(draft);
+    render(done.fresh);
+    if (draft === shown) notify(done.text, { undo: draft.past.length ? () => change(draft, drafts.undo) : undefined });
+  });
+}
 
-  // A Space that answered the first time may have failed this time.
-  if (next.metadata.source !== list.metadata.source) list.warnings = [...new Set([...list.warnings, ...next.warnings])];
-  list.difficulties[fresh] = next.difficulties[fresh];
-  if (next.weak.includes(fresh)) list.weak.push(fresh);
-  const put = (from, to, swappedOut) => {
-    Object.assign(list, { words: list.words.map((each) => (each === from ? to : each)), fresh: to, swappedOut });
+async function saveDraft(draft) {
+  const outcome = await save(draft);
+  if (!outcome) return;
+  const { name, text, changed } = outcome;
+  const mark = (marks) => {
+    drafts.keep(Object.assign(draft, marks));
     render();
   };
-  put(word, fresh, unwanted);
-  const undo = () => queue(() => put(fresh, word, list.swappedOut.filter((each) => each !== word)));
-  notify(`Swapped ${word} for ${fresh}.`, { undo });
+  const { settled, saved } = draft;
+  const undo = async () => {
+    await api.undo(name);
+    mark({ settled, saved });
+    notify("The save was undone.");
+  };
+  const notes = [{ text, link: { href: linkTo(name), label: "Open the saved list" }, isQuiet: true }, ...changeNotes(outcome)];
+  mark({ settled: JSON.stringify(draft.state), saved: { name, notes } });
+  notify(text, { undo: changed ? () => queue(undo) : undefined });
 }
 
-async function save(list) {
-  const { request, swappedOut, words, metadata } = list;
-  const change = await api.save({ request: without(request, swappedOut), words, metadata });
-  if (list !== shown) return;
-  const problems = leftOut(change);
-  warn(view, [...list.warnings, ...problems]);
-  if (!problems.length) $("#save").textContent = "Saved ✓";
-  notify(`Saved ${count(change.added.length, "new word")} to ${change.name}.txt.`);
+function exported(format) {
+  const { words, filler, clues } = drafts.asList(shown);
+  const { topic, level, spelling } = shown.request;
+  return api.exportUnsaved({ topic, format, words, filler, clues, level, spelling });
 }
 
-export async function startMaker() {
-  form.onsubmit = reporting(make);
-  $("#save").onclick = reporting(() => queue(save.bind(null, shown)));
+export function startMaker() {
+  startForm(reporting(make));
+  startBoard(view);
+  startSharing(view, { exported, settle: () => queue(() => {}) });
+  $("#save").onclick = reporting(() => queue(saveDraft.bind(null, shown)));
+  $(".undo", view).onclick = reporting(() => change(shown, drafts.undo));
   $("#cancel").onclick = () => {
     pending.abort();
     announce("Cancelled.");
     $("#topic").focus();
   };
-  for (const example of document.querySelectorAll(".examples button")) {
-    example.onclick = () => {
-      $("#topic").value = example.textContent;
-      form.requestSubmit();
-    };
-  }
-  equip(view, () => ({ topic: shown.metadata.topic, words: shown.words }));
-
-  const { models, remote } = await loadSettings();
-  if (remote) $("#model option").textContent = "The remote Space";
-  const label = (model) => (model === "dictionary" ? "Dictionary (no model)" : shortName(model));
-  $("#model").append(...models.map((model) => element("option", { value: model }, label(model))));
+  addEventListener("storage", drawUnsaved);
 }
