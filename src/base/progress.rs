@@ -26,7 +26,7 @@ pub enum Stage {
     Downloading,
     /// Checking or quantizing weights, counted in bytes.
     Preparing,
-    /// What a model does once, before its first list at `high` effort. Counted in topics.
+    /// What a model does once, before its first list above `low` effort. Counted in topics.
     Calibrating,
     /// Counted in passes of the model, or in requests to a Space.
     Generating,

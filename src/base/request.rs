@@ -70,12 +70,12 @@ macro_rules! choice {
 choice! {
     /// How much work the model does. More takes longer and gives better words.
     Effort, "effort" {
-        /// A single pass of the model.
+        /// A short search, in under a second.
         Low = "low",
-        /// About a second on a plain CPU.
+        /// A few seconds on a plain CPU: a longer search, and a check of each candidate.
         #[default]
         Medium = "medium",
-        /// A few seconds: the model drafts a longer list and checks each candidate.
+        /// Twice that: the model searches and checks again, starting from what it has confirmed.
         High = "high",
     }
 }
@@ -101,7 +101,7 @@ choice! {
         /// No slurs, obscenities, sexual words or hard drugs.
         #[default]
         Family = "family",
-        /// As `Family`, and no violence, drink or drugs of any kind.
+        /// As `Family`, and no firearms, killing, drink, drugs or insults.
         Kids = "kids",
     }
 }
@@ -146,7 +146,7 @@ pub struct Request {
     /// The band of difficulty to prefer.
     #[serde(default)]
     pub level: Level,
-    /// Who will play the list. `kids` also drops violence, drink and drugs.
+    /// Who will play the list. `kids` also drops firearms, killing, drink, drugs and insults.
     #[serde(default)]
     pub audience: Audience,
     /// Allow names that are squarely on topic, such as MARS or ZEUS.
@@ -156,7 +156,7 @@ pub struct Request {
     #[serde(default)]
     #[schemars(length(max = MAX_LISTED_WORDS))]
     pub include: Vec<String>,
-    /// Words to leave out.
+    /// Words to leave out, each with its family: RAIN takes RAINY.
     #[serde(default)]
     #[schemars(length(max = MAX_LISTED_WORDS))]
     pub exclude: Vec<String>,

@@ -14,6 +14,9 @@ use crate::base::word_list::WordList;
 use crate::generate::{Generated, Generator, Plan, ValidRequest};
 use crate::lists::{Paths, Store};
 
+/// The most topics that a model is offered at once.
+const LOOK_AHEAD: usize = 4;
+
 pub(super) struct Maker {
     pub generator: Generator,
     pub store: Store,
@@ -34,7 +37,10 @@ impl Maker {
         dir: &Path,
         observer: &dyn BatchObserver,
     ) -> Result<()> {
-        for row in rows {
+        for (index, row) in rows.iter().enumerate() {
+            // A row with options of its own may name a file to read, which is not worth doing twice.
+            let plain = rows[index..].iter().map_while(|row| self.plain_request(row));
+            self.generator.look_ahead(&plain.take(LOOK_AHEAD).collect::<Vec<_>>(), &self.plan)?;
             let outcome = match self
                 .request(row)
                 .and_then(|request| self.make(&request, taken.as_ref().unwrap_or(&HashSet::new())))
@@ -64,6 +70,10 @@ impl Maker {
             row.request(&self.request)?.map(|own| ValidRequest::new(own, &self.store, Paths::Allowed)).transpose()?;
         let request = own.as_ref().unwrap_or(&self.request);
         Ok(request.for_topic(topic, request.seed.unwrap_or(self.seed)))
+    }
+
+    fn plain_request(&self, row: &Row) -> Option<ValidRequest> {
+        matches!(row.request(&self.request), Ok(None)).then(|| self.request(row).ok()).flatten()
     }
 
     pub(super) fn make(&mut self, request: &ValidRequest, taken: &HashSet<Word>) -> Result<Generated> {

@@ -9,10 +9,11 @@ use serde_json::{Value, json};
 use super::Outcome;
 use super::progress::Bars;
 use super::terminal::{self, BAD, BOLD, GOOD, printable};
-use crate::base::config::Config;
+use crate::base::config::{Config, Mode};
 use crate::base::error::Error;
-use crate::base::request::{DICTIONARY, is_dictionary};
+use crate::base::request::DICTIONARY;
 use crate::base::units::size;
+use crate::generate::{Choice, Planner};
 use crate::models::catalog::{Catalog, ModelSpec};
 use crate::models::{self, Status};
 
@@ -55,7 +56,8 @@ pub(super) fn run(args: Args, config: Config, out: &mut dyn Write) -> Outcome {
         None if args.json => terminal::write_json(out, &as_json(&config, &catalog))?,
         None => list(&config, &catalog, out)?,
         Some(Action::Pull { name }) => {
-            writeln!(out, "{} is ready", printable(pull(&config, &catalog, name.as_deref())?))?
+            let planner = Planner { config: Config { mode: Mode::Local, ..config }, catalog };
+            writeln!(out, "{} is ready", printable(pull(&planner, name.as_deref())?))?
         }
         Some(Action::Remove { name }) => {
             let spec = models::resolve(&catalog, &name)?;
@@ -70,17 +72,17 @@ pub(super) fn run(args: Args, config: Config, out: &mut dyn Write) -> Outcome {
 }
 
 /// Returns the name of the model that is now ready.
-fn pull(config: &Config, catalog: &Catalog, name: Option<&str>) -> Result<String, Error> {
-    let Some(name) = name else {
-        catalog.chain().iter().for_each(|spec| models::forget_failure(config, spec));
-        let (model, warnings) = models::from_chain(config, catalog, &Bars::default())?;
-        warnings.iter().for_each(terminal::warn);
-        return model.map(|model| model.name).ok_or_else(|| Error::Model("no model of the chain can be had".into()));
-    };
-    if is_dictionary(name) {
-        return Ok("the dictionary".into());
+fn pull(planner: &Planner, name: Option<&str>) -> Result<String, Error> {
+    if name.is_none() {
+        planner.catalog.chain().iter().for_each(|spec| models::forget_failure(&planner.config, spec));
     }
-    Ok(models::named(config, catalog, name, &Bars::default())?.name)
+    let plan = planner.pull(name, &Bars::default())?;
+    plan.warnings.iter().for_each(terminal::warn);
+    match (plan.choice, name) {
+        (Choice::Model(model), _) => Ok(model.name),
+        (_, Some(_)) => Ok("the dictionary".into()),
+        (_, None) => Err(Error::Model("no model of the chain can be had".into())),
+    }
 }
 
 fn list(config: &Config, catalog: &Catalog, out: &mut dyn Write) -> std::io::Result<()> {

@@ -83,7 +83,7 @@ impl Step {
         let template = match unit {
             Unit::Bytes => "{msg}\n{wide_bar:.cyan/dim} {bytes}/{total_bytes}, {bytes_per_sec}, {eta} left",
             Unit::Topics => "{wide_bar:.cyan/dim} {pos}/{len} topics, {eta} left",
-            Unit::Calibration => "{msg}, for its first list at high effort\n{wide_bar:.cyan/dim} {eta} left",
+            Unit::Calibration => "{msg}, which is done only once\n{wide_bar:.cyan/dim} {eta} left",
             Unit::Passes => "{spinner:.cyan} {msg}",
         };
         let plain = anstream::AutoStream::choice(&io::stderr()) == anstream::ColorChoice::Never;

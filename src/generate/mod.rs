@@ -1,6 +1,8 @@
 //! Request in, list out: choose a source, score, select, save.
 
+mod misreading;
 mod plan;
+mod ranking;
 mod result;
 mod save;
 mod select;
@@ -13,11 +15,11 @@ use std::sync::Arc;
 
 pub(crate) use self::plan::{Choice, Plan, Planner};
 pub(crate) use self::result::{Generated, Metadata, Saved};
-use self::select::{Filter, select};
+use self::select::{Filter, Selection, select};
 use self::source::dictionary::Dictionary;
 use self::source::local::LocalModel;
 use self::source::space::Space;
-use self::source::{Origin, Query, Scores, Source};
+use self::source::{Origin, Query, Scores, Source, Wanted};
 pub(crate) use self::valid_request::ValidRequest;
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
@@ -25,7 +27,9 @@ use crate::base::progress::Observer;
 use crate::base::request::{Request, draw_seed};
 use crate::base::word::Word;
 use crate::base::word_list::WordList;
+use crate::lexicon::clues;
 use crate::lists::{Paths, Store};
+use crate::models::ReadyModel;
 
 /// Makes word lists. It keeps the last model loaded, so use one for many requests.
 ///
@@ -75,8 +79,10 @@ impl Generator {
     }
 
     pub(crate) fn plan_and_run(&mut self, request: &ValidRequest, observer: &dyn Observer) -> Result<Generated> {
-        let plan = self.planner.plan(request.model_name.as_deref(), observer)?;
-        self.run(request, &plan, &HashSet::new(), observer)
+        let planner = Arc::clone(&self.planner);
+        planner.attempt(request.model_name.as_deref(), observer, |plan| {
+            self.run(request, &plan, &HashSet::new(), observer)
+        })
     }
 
     /// Makes a list with exactly the plan's source, leaving out the `taken` words.
@@ -90,23 +96,24 @@ impl Generator {
         let selected = request.selected().map_or(&[][..], |list| &list.words);
         let saved = save::excluded_words(&self.store, request)?;
         let filter = Filter::new(request, self.store.safety(request.audience)?, selected, &saved, taken);
-        let (included, refusals) = filter.included();
+        let (included, refusals) = select::included(&filter);
 
         let query = Query { request, usable: &|word| filter.admits(word), observer };
         let (mut scores, plan) = self.score(&query, plan.clone())?;
-        scores.admit(selected);
-        scores.steer(&included);
+        let wanted = Wanted::by(request);
+        scores.admit(filter.selected.iter().copied().filter(|&word| wanted.has(word)));
+        scores.steer(&included, wanted)?;
         let seed = request.seed.unwrap_or_else(draw_seed);
-        let picks = select(&scores.candidates, &included, &filter, request, seed);
-        let mut others = scores.candidates.clone();
-        others.retain(|other| picks.iter().all(|pick| pick.word != other.word));
-        let spares = select(&others, &[], &filter, request, seed);
+        let Selection { picks, spares } = select(scores.candidates.values(), &included, &filter, seed);
+        let words: Vec<Word> = picks.iter().map(|pick| pick.word).collect();
+        let clues = request.clues.then(|| clues::for_words(&request.topic, &words, request.spelling));
 
         let model_fingerprint = plan.fingerprint().to_owned();
         let mut warnings = [plan.warnings, scores.warnings].concat();
+        warnings.extend(misreading::warning(&request.topic));
         warnings.extend(request.selected().and_then(warnings::skipped_entries));
         warnings.extend(refusals);
-        warnings.extend(warnings::about(&picks, request, &plan.choice));
+        warnings.extend(warnings::about(&picks, request, &filter.care, &plan.choice));
         let from_source =
             picks.iter().filter(|pick| matches!(pick.origin, Origin::Model | Origin::Space) && !pick.is_weak());
         let metadata = Metadata {
@@ -122,7 +129,7 @@ impl Generator {
             from_source: from_source.count(),
             saved: None,
         };
-        let mut generated = Generated { picks, spares, clues: None, warnings, metadata };
+        let mut generated = Generated { picks, spares, clues, warnings, metadata };
         if observer.is_cancelled() {
             return Err(Error::Cancelled);
         }
@@ -131,6 +138,12 @@ impl Generator {
             save::save(&self.store, request, &mut generated);
         }
         Ok(generated)
+    }
+
+    /// Lets a model score the next few of a batch's `requests` in shared passes, which changes none of their words.
+    pub(crate) fn look_ahead(&mut self, requests: &[ValidRequest], plan: &Plan) -> Result<()> {
+        let Choice::Model(model) = &plan.choice else { return Ok(()) };
+        load(&mut self.model, model, &self.planner.config).look_ahead(requests.iter().map(|request| &**request), &())
     }
 
     /// Frees the loaded model, if any.
@@ -144,17 +157,24 @@ impl Generator {
         let source: &mut dyn Source = match &plan.choice {
             Choice::Dictionary => &mut Dictionary,
             Choice::Space => &mut Space(config),
-            Choice::Model(model) => {
-                // The old model goes before the new one comes, so that two are never in memory together.
-                self.model.take_if(|loaded| !loaded.is(model));
-                self.model.get_or_insert_with(|| LocalModel::new(model.clone(), &config.cache_dir))
-            }
+            Choice::Model(model) => load(&mut self.model, model, config),
         };
         match source.score(query) {
             Err(cause) if plan.choice == Choice::Space && cause != Error::Cancelled => {
                 self.score(query, Plan::dictionary(vec![format!("Used the dictionary instead of the Space: {cause}")]))
             }
+            Err(error @ Error::Model(_)) if let Choice::Model(model) = &plan.choice => {
+                self.unload();
+                self.planner.discard_if_damaged(model, &error);
+                Err(error)
+            }
             scores => Ok((scores?, plan)),
         }
     }
+}
+
+/// The old model goes before the new one comes, so that two are never in memory together.
+fn load<'a>(slot: &'a mut Option<LocalModel>, model: &ReadyModel, config: &Config) -> &'a mut LocalModel {
+    slot.take_if(|loaded| !loaded.is(model));
+    slot.get_or_insert_with(|| LocalModel::new(model.clone(), &config.cache_dir))
 }

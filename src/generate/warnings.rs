@@ -1,19 +1,22 @@
 //! What the user should know about a finished list.
 
 use super::plan::Choice;
-use super::select::Pick;
-use super::source::Origin;
+use super::select::{Pick, quota};
+use super::source::{Origin, Wanted};
 use crate::base::error::quoted;
 use crate::base::request::Request;
-use crate::base::word::GAME_LENGTHS;
+use crate::lexicon::care::Care;
 use crate::lexicon::difficulty::{band, difficulty};
+use crate::lexicon::spelling::american;
 use crate::lists::SavedList;
 
 /// How many of a selected file's skipped entries a warning names.
 const MAX_NAMED: usize = 5;
 
-pub(super) fn about(picks: &[Pick], request: &Request, source: &Choice) -> impl Iterator<Item = String> {
-    [shortfall(picks, request), filler(picks, request, source), missed_level(picks, request)].into_iter().flatten()
+pub(super) fn about(picks: &[Pick], request: &Request, care: &Care, source: &Choice) -> impl Iterator<Item = String> {
+    [shortfall(picks, request, care), filler(picks, request, source), missed_level(picks, request)]
+        .into_iter()
+        .flatten()
 }
 
 pub(crate) fn skipped_entries(list: &SavedList) -> Option<String> {
@@ -21,20 +24,38 @@ pub(crate) fn skipped_entries(list: &SavedList) -> Option<String> {
     let more = if list.skipped.len() > MAX_NAMED { ", ..." } else { "" };
     (!list.skipped.is_empty()).then(|| {
         let named = named.collect::<Vec<_>>().join(", ");
-        format!("Skipped {} of the entries in selected_file: {named}{more}.", list.skipped.len())
+        format!("Skipped some of the entries in selected_file: {named}{more}.")
     })
 }
 
-fn shortfall(picks: &[Pick], request: &Request) -> Option<String> {
-    let counts = GAME_LENGTHS.map(|length| picks.iter().filter(|pick| pick.word.len() == length).count());
-    let [four, five, six] = counts;
-    let wanted = request.words_per_length;
-    counts.iter().any(|&count| count < wanted).then(|| {
+fn shortfall(picks: &[Pick], request: &Request, care: &Care) -> Option<String> {
+    let quota = quota(request);
+    if picks.len() == quota * Wanted::by(request).quotas() {
+        return None;
+    }
+    let counts = if request.count.is_some() {
+        format!("{}, not {quota}", picks.len())
+    } else {
+        let lengths = || request.wanted_lengths().iter();
+        let counts = lengths().map(|length| picks.iter().filter(|pick| pick.word.len() == length).count());
+        format!("{} of {} letters, not {quota} of each", in_prose(counts), in_prose(lengths()))
+    };
+    Some(if care.allows_filler() {
         format!(
-            "The filters left too few words: {four}, {five} and {six} of 4, 5 and 6 letters, not {wanted} of each. \
-             Exclude fewer words, or add some with include or selected_file."
+            "The filters left too few words: {counts}. Exclude fewer words, or add some with include or selected_file."
+        )
+    } else {
+        format!(
+            "This topic is about people, a faith or a condition, where a stray word can hurt, so the list has no filler \
+             and is short: {counts}. Add your own with include, or ask for other lengths."
         )
     })
+}
+
+/// As in "4, 5 and 6".
+fn in_prose(numbers: impl Iterator<Item = usize>) -> String {
+    let list = numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(", ");
+    list.rsplit_once(", ").map_or(list.clone(), |(most, last)| format!("{most} and {last}"))
 }
 
 fn filler(picks: &[Pick], request: &Request, source: &Choice) -> Option<String> {
@@ -55,12 +76,14 @@ fn filler(picks: &[Pick], request: &Request, source: &Choice) -> Option<String> 
 
 fn missed_level(picks: &[Pick], request: &Request) -> Option<String> {
     let band = band(request.level);
-    let outside = picks.iter().filter(|pick| !band.contains(&difficulty(pick.word.as_str()))).count();
-    (2 * outside > picks.len()).then(|| {
+    let chosen = picks.iter().filter(|pick| pick.origin != Origin::Caller);
+    let outside = chosen.filter(|pick| !band.contains(&difficulty(american(pick.word).as_str()))).count();
+    (outside > 0).then(|| {
         format!(
-            "The topic has few {} words: {outside} of the {} are of another level. Ask for fewer words to keep closer to it.",
+            "The topic has too few {} words: {outside} of the {} {} of another level. Ask for fewer words to keep closer to it.",
             request.level,
-            picks.len()
+            picks.len(),
+            if outside == 1 { "is" } else { "are" }
         )
     })
 }

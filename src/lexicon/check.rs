@@ -1,15 +1,17 @@
 //! What Wrdler makes of one word.
 
 use crate::base::error::{Error, Result, quoted};
-use crate::lexicon;
+use crate::base::word::Word;
+use crate::lexicon::attested;
 use crate::lexicon::difficulty::{difficulty, guess_difficulty};
 use crate::lexicon::safety::Safety;
+use crate::lexicon::spelling::american;
 
 #[derive(Debug, Clone, serde::Serialize, schemars::JsonSchema)]
 pub(crate) struct Verdict {
     /// The word in uppercase.
     pub word: String,
-    /// Whether the lexicon has it, which takes a base form of 4 to 6 letters.
+    /// Whether it is a word that people really write: a base form of 3 to 15 letters that our tables have.
     pub in_dictionary: bool,
     /// Whether it is safe for the audience, whatever its length.
     pub allowed: bool,
@@ -26,7 +28,7 @@ pub(crate) fn check(word: &str, safety: &Safety) -> Result<Verdict> {
     }
     let word = word.to_ascii_uppercase();
     Ok(Verdict {
-        in_dictionary: lexicon::contains(&word),
+        in_dictionary: Word::new(&word).and_then(|word| attested::find(american(word))).is_some(),
         allowed: safety.allows(&word),
         difficulty: difficulty(&word),
         guess_difficulty: guess_difficulty(&word),
@@ -49,6 +51,7 @@ mod tests {
     fn safety_is_judged_apart_from_the_dictionary() {
         let verdict = |word| checked(word).map(|v| (v.word, v.in_dictionary, v.allowed)).unwrap();
         assert_eq!(verdict("Ocean"), ("OCEAN".into(), true, true));
+        assert_eq!(verdict("cecum"), ("CECUM".into(), true, true));
         assert_eq!(verdict("xqzzv"), ("XQZZV".into(), false, true));
         assert_eq!(verdict("cocaine"), ("COCAINE".into(), false, false));
     }

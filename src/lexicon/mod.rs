@@ -3,6 +3,7 @@
 //! The data is in `words/lexicon`, whose README says where it comes from and how to rebuild it.
 
 pub(crate) mod attested;
+pub(crate) mod care;
 pub(crate) mod check;
 pub(crate) mod clues;
 pub(crate) mod difficulty;

@@ -168,7 +168,7 @@ mod tests {
 
     #[test]
     fn unsafe_words_are_blocked_with_their_inflections_and_respellings() {
-        let words = "HEROIN CONDOM CONDOMS COCAINE METH RAPED RAPING WHORES PUSSIES BULLSHITTING MOTHERFUCKER SPICS \
+        let words = "LYNCH LYNCHING HEROIN CONDOM CONDOMS COCAINE METH RAPED RAPING WHORES PUSSIES BULLSHITTING MOTHERFUCKER SPICS \
             FAGS SLUTTIEST HORNIER BOOBZ FUUUCK ASSSS PHUCK BIATCH";
         assert_verdicts(&safety(Audience::Family, "", ""), words, false);
     }
@@ -177,12 +177,12 @@ mod tests {
     fn ordinary_words_stay_even_for_kids() {
         let words = "QUEEN TACO CROW CHIN FINGER SPICE SPICY SPICED SPICES TITLE TITER BUTTER BUTTES ASSET ASSESS \
             GRAPE RAPPED HEROINE HEROINES COCKPIT PEACOCK CUMIN TARDY SUSSEX SALTWATER SWANKY SCUNTHORPE SNIGGERS \
-            RACCOON ANALYSIS THERAPIST SHIITAKE HELLO NIGERIA";
+            SWORD CANNON SLAVE RACCOON ANALYSIS THERAPIST SHIITAKE HELLO NIGERIA";
         assert_verdicts(&safety(Audience::Kids, "", ""), words, true);
     }
 
     #[test]
-    fn kids_also_lose_violence_drink_and_drugs() {
+    fn kids_also_lose_firearms_killing_drink_and_drugs() {
         let words = "MURDER KILLED KILLER RIFLES BEER VODKA DRUNK CIGAR DRUGS";
         assert_verdicts(&safety(Audience::Family, "", ""), words, true);
         assert_verdicts(&safety(Audience::Kids, "", ""), words, false);

@@ -141,7 +141,7 @@ impl Store {
         if path.exists() && !path.is_file() {
             return Err(Error::Invalid(format!("{} is not a plain file", path.display())));
         }
-        let WordFile { words, skipped, .. } = WordFile::read(Input::open(path)?, &Column::Auto, Lengths::GAME)?;
+        let WordFile { words, skipped, .. } = WordFile::read(Input::open(path)?, &Column::Auto, Lengths::ANY)?;
         Ok(SavedList { name: name_or_path.to_owned(), words, skipped })
     }
 

@@ -7,18 +7,21 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::attention::{attend, rotate};
+use super::head::Head;
 use super::kernel::Kernel;
-use super::math::{add_scaled, dot, log_softmax, rms_norm, softmax, swiglu};
+use super::math::{add_scaled, rms_norm, sin_cos, swiglu};
 use super::matrix::Matrix;
-use super::prepared::Prepared;
+use super::prepared::{Prepared, Stamp};
 use super::shape::{Part, Role, Shape};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 
 /// The most positions in one pass. More would spill the activations from the processor's cache.
 const MAX_PASS: usize = 64;
-/// The share of the layers after which a position says the most of how it fits its context. Later ones turn to the next
-/// token.
-const MIDWAY: f32 = 0.58;
+/// How deep a position says the most of how it fits its context: so far through the layers, and at most so many. Later
+/// ones turn to the next token.
+const MIDWAY: f32 = 0.625;
+const MAX_MIDWAY_LAYERS: usize = 17;
 /// Endings run together and then forgotten, which bounds the memory that they take and the wait for a cancellation.
 const ENDINGS_AT_ONCE: usize = 80;
 
@@ -42,7 +45,8 @@ pub(crate) struct Decoder {
     embedding: Matrix,
     layers: Vec<Layer>,
     final_norm: Vec<f32>,
-    head: Matrix,
+    head: Head,
+    stamp: Arc<Stamp>,
 }
 
 impl Decoder {
@@ -67,7 +71,8 @@ impl Decoder {
             embedding: file.matrix(Part::Embedding),
             layers: (0..file.shape.layers).map(layer).collect(),
             final_norm: file.norm(Part::FinalNorm),
-            head: file.matrix(if file.shape.tied { Part::Embedding } else { Part::Head }),
+            head: Head::new(file.matrix(file.shape.head()), file.shape.vocabulary, &file.skipped),
+            stamp: Arc::clone(&file.stamp),
         }
     }
 
@@ -80,7 +85,7 @@ impl Decoder {
         Tree { decoder: self, layers: &self.layers, memory }
     }
 
-    /// The normalized hidden state a little past the middle layer, at the end of each of `endings` after `prompt`. The
+    /// The normalized hidden state near the middle layer, at the end of each of `endings` after `prompt`. The
     /// later layers are not run. `memory` must end before the endings begin, and `report` is told how many are done.
     pub(crate) fn read_midway(
         &self,
@@ -89,7 +94,7 @@ impl Decoder {
         endings: &[Vec<Token>],
         report: &dyn Fn(usize) -> Result<()>,
     ) -> Result<Vec<Vec<f32>>> {
-        let depth = (self.layers.len() as f32 * MIDWAY).round() as usize;
+        let depth = MAX_MIDWAY_LAYERS.min((self.layers.len() as f32 * MIDWAY).round() as usize);
         let mut tree = Tree { decoder: self, layers: &self.layers[..depth], memory };
         let start = tree.push_path(None, prompt).pop();
         let (kept, unweighted) = (tree.len(), vec![1.0; self.shape.hidden]);
@@ -150,10 +155,6 @@ impl Tree<'_> {
         tokens.iter().map(|&token| *parent.insert(self.push(parent, token))).collect()
     }
 
-    pub(crate) fn token(&self, node: Node) -> Token {
-        self.memory.links[node.0].0
-    }
-
     pub(crate) fn len(&self) -> usize {
         self.memory.links.len()
     }
@@ -193,14 +194,14 @@ impl Tree<'_> {
         fits
     }
 
-    /// Runs the positions added since the last time.
+    /// Runs the positions added since the last time. Fails if the weights' file has been written to since it was checked.
     pub(crate) fn run(&mut self) -> Result<()> {
         // From inside the pool, the hundreds of small parallel steps need not each wake it up.
         rayon::scope(|_| {
             while self.memory.states.len() < self.len() {
                 self.pass()?;
             }
-            Ok(())
+            self.decoder.stamp.must_hold()
         })
     }
 
@@ -212,14 +213,12 @@ impl Tree<'_> {
         }
         let Decoder { shape, kernel, final_norm, head, .. } = self.decoder;
         let hidden: Vec<f32> = nodes.iter().flat_map(|node| &self.memory.states[node.0].hidden).copied().collect();
-        let logits = head.apply(&kernel.quantize(shape.hidden, &rms_norm(&hidden, final_norm, shape.norm_epsilon)));
-        let mut predictions: Vec<_> = logits.chunks(shape.vocabulary).map(<[f32]>::to_vec).collect();
-        predictions.par_iter_mut().for_each(|prediction| log_softmax(prediction));
-        Ok(predictions)
+        let normed = rms_norm(&hidden, final_norm, shape.norm_epsilon);
+        Ok(rayon::scope(|_| head.predict(&kernel.quantize(shape.hidden, &normed))))
     }
 
     fn pass(&mut self) -> Result<()> {
-        let Decoder { shape, kernel, embedding, .. } = self.decoder;
+        let Decoder { shape, kernel, embedding, head, .. } = self.decoder;
         let Memory { links, states } = &mut self.memory;
         let first = states.len();
         let nodes = first..links.len().min(first + MAX_PASS);
@@ -227,72 +226,53 @@ impl Tree<'_> {
             .map(|node| std::iter::successors(Some(node), |&node| links[node].1.map(|parent| parent.0)).collect())
             .collect();
         let rotations: Vec<Vec<(f32, f32)>> = (lineages.iter())
-            .map(|lineage| shape.frequencies.iter().map(|step| (step * (lineage.len() - 1) as f32).sin_cos()).collect())
+            .map(|lineage| shape.frequencies.iter().map(|step| sin_cos(step * (lineage.len() - 1) as f32)).collect())
             .collect();
-        let rows = links[nodes.clone()].iter().map(|&(token, _)| embedding.row(token as usize));
+        let row_of = |token| if shape.tied { head.row_of(token) } else { token as usize };
+        let rows = links[nodes.clone()].iter().map(|&(token, _)| embedding.row(row_of(token)));
         let mut hidden = rows.collect::<Result<Vec<_>>>()?.concat();
         let mut fresh = vec![State::default(); nodes.len()];
 
         for (index, layer) in self.layers.iter().enumerate() {
             let input = kernel.quantize(shape.hidden, &rms_norm(&hidden, &layer.attention_norm, shape.norm_epsilon));
-            let rotates = !shape.unrotated.contains(&index);
-            let (mut keys, values) = (layer.key.apply(&input), layer.value.apply(&input));
-            let pairs = keys.chunks_mut(shape.kv_width()).zip(values.chunks(shape.kv_width()));
-            for ((state, (key, value)), rotation) in fresh.iter_mut().zip(pairs).zip(&rotations) {
-                if rotates {
-                    rotate(key, rotation);
+            // Side by side, since with grouped heads the keys alone are too few rows to occupy many threads.
+            let (mut mixed, (keys, values)) = rayon::join(
+                || layer.query.apply(&input),
+                || rayon::join(|| layer.key.apply(&input), || layer.value.apply(&input)),
+            );
+            let width = shape.kv_width();
+            let positions = (
+                &mut fresh,
+                mixed.par_chunks_mut(shape.hidden),
+                keys.par_chunks(width),
+                values.par_chunks(width),
+                &rotations,
+            );
+            positions.into_par_iter().for_each(|(state, query, key, value, rotation)| {
+                let mut key_value = [key, value].concat();
+                if !shape.unrotated.contains(&index) {
+                    rotate(query, rotation);
+                    rotate(&mut key_value[..width], rotation);
                 }
-                state.keys_values.push([key, value].concat());
-            }
-            let mut mixed = layer.query.apply(&input);
-            mixed.par_chunks_mut(shape.hidden).enumerate().for_each(|(position, query)| {
-                if rotates {
-                    rotate(query, &rotations[position]);
-                }
-                let state = |node: usize| node.checked_sub(first).map_or_else(|| &*states[node], |index| &fresh[index]);
-                let seen: Vec<_> = lineages[position].iter().map(|&node| &state(node).keys_values[index][..]).collect();
-                attend(shape, query, &seen);
+                state.keys_values.push(key_value);
             });
+            let state = |node: usize| node.checked_sub(first).map_or_else(|| &*states[node], |index| &fresh[index]);
+            let seen = |lineage: &Vec<usize>| lineage.iter().map(|&node| &state(node).keys_values[index][..]).collect();
+            attend(shape, &mut mixed, &lineages.iter().map(seen).collect::<Vec<_>>());
             add_scaled(&mut hidden, &layer.output.apply(&kernel.quantize(shape.hidden, &mixed)), 1.0);
 
             let input = kernel.quantize(shape.hidden, &rms_norm(&hidden, &layer.feed_forward_norm, shape.norm_epsilon));
-            let (mut gate, up) = (layer.gate.apply(&input), layer.up.apply(&input));
+            let (mut gate, up) = rayon::join(|| layer.gate.apply(&input), || layer.up.apply(&input));
             let width = shape.feed_forward;
             gate.par_chunks_mut(width).zip(up.par_chunks(width)).for_each(|(gate, up)| swiglu(gate, up));
             add_scaled(&mut hidden, &layer.down.apply(&kernel.quantize(width, &gate)), 1.0);
+        }
+        if !hidden.iter().all(|value| value.is_finite()) {
+            return Err(Error::Model("the weights are damaged: they give numbers that are not finite".into()));
         }
         for (state, hidden) in fresh.into_iter().zip(hidden.chunks(shape.hidden)) {
             states.push(Arc::new(State { hidden: hidden.to_vec(), ..state }));
         }
         Ok(())
-    }
-}
-
-/// Applies the rotary embedding to each head of one position.
-fn rotate(heads: &mut [f32], rotation: &[(f32, f32)]) {
-    for head in heads.chunks_mut(2 * rotation.len()) {
-        let (first, second) = head.split_at_mut(rotation.len());
-        for ((x, y), (sin, cos)) in first.iter_mut().zip(second).zip(rotation) {
-            (*x, *y) = (*x * cos - *y * sin, *x * sin + *y * cos);
-        }
-    }
-}
-
-/// Replaces each head's query by the mix of values that it attends to.
-fn attend(shape: &Shape, queries: &mut [f32], seen: &[&[f32]]) {
-    let size = shape.head_size();
-    let scale = 1.0 / (size as f32).sqrt();
-    let mut weights = vec![0.0; seen.len()];
-    for (head, query) in queries.chunks_mut(size).enumerate() {
-        let key_start = head / (shape.heads / shape.kv_heads) * size;
-        let value_start = shape.kv_width() + key_start;
-        for (weight, key_value) in weights.iter_mut().zip(seen) {
-            *weight = scale * dot(query, &key_value[key_start..][..size]);
-        }
-        softmax(&mut weights);
-        query.fill(0.0);
-        for (&weight, key_value) in weights.iter().zip(seen) {
-            add_scaled(query, &key_value[value_start..][..size], weight);
-        }
     }
 }

@@ -21,6 +21,10 @@ impl Matrix {
         Self { file, range, quant, width }
     }
 
+    pub(super) fn first_rows(self, count: usize) -> Self {
+        Self { range: self.range.start..self.range.start + count * self.quant.row_bytes(self.width), ..self }
+    }
+
     fn bytes(&self) -> &[u8] {
         &self.file[self.range.clone()]
     }

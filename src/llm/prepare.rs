@@ -8,11 +8,12 @@ use rayon::prelude::*;
 use tokenizers::Tokenizer;
 
 use super::checkpoint::{Checkpoint, Rows};
-use super::prepared::Writer;
+use super::decoder::Token;
+use super::prepared::{Prepared, Writer};
 use super::quant::{Quant, decode};
 use super::shape::{Architecture, Part, Role, Shape};
-use super::vocabulary::infer_template;
-use super::{Model, ModelFiles};
+use super::vocabulary::{infer_template, pieces};
+use super::{Model, ModelFiles, checksum, head};
 use crate::base::error::{Error, Result};
 use crate::base::progress::{Observer, Stage};
 
@@ -60,7 +61,9 @@ pub(crate) fn prepare(
     write(&checkpoint, &tokenizer, template, &file, &partial, &report)?;
     file.sync_all().map_err(write_error)?;
     drop(file);
-    check_predictions(&Model::load(&partial)?)?;
+    let (model, checksum) = Model::with_checksum(&Prepared::open(&partial)?);
+    check_predictions(&model?)?;
+    checksum::write(target, &checksum)?;
     partial_guard.persist(target).map_err(|cause| Error::storage("write", target, cause))
 }
 
@@ -79,17 +82,24 @@ pub(super) fn write(
         (rows * Quant::Q4K.row_bytes(width)) as u64
     };
     let total = shape.parts().into_iter().map(size).sum();
+    let skipped = head::skippable(&pieces(tokenizer, shape.vocabulary));
     let mut done = 0;
     let mut writer = Writer::new(out);
     for part in shape.parts() {
         report(done, total)?;
         let rows = checkpoint.read(part)?;
         let quant = quant_for(part, rows.dtype, shape);
-        writer.push(quant, &convert(rows, shape.dimensions(part).1, quant)?).map_err(write_error)?;
+        let mut bytes = convert(rows, shape.dimensions(part).1, quant)?;
+        if part == shape.head() {
+            let row_bytes = bytes.len() / shape.vocabulary;
+            let row = |token: Token| &bytes[token as usize * row_bytes..][..row_bytes];
+            bytes = head::row_order(shape.vocabulary, &skipped).map(row).collect::<Vec<_>>().concat();
+        }
+        writer.push(quant, &bytes).map_err(write_error)?;
         done += size(part);
     }
     let tokenizer = tokenizer.to_string(false).map_err(|cause| Error::Model(cause.to_string()))?;
-    writer.finish(shape.clone(), &tokenizer, template.to_owned()).map_err(write_error)?;
+    writer.finish(shape.clone(), &tokenizer, template.to_owned(), skipped).map_err(write_error)?;
     report(total, total)
 }
 
@@ -131,8 +141,8 @@ fn convert(Rows { dtype, bytes }: Rows, width: usize, quant: Option<Quant>) -> R
 }
 
 /// A wrong tokenizer, tensor order or rotary layout still gives numbers, and from them a list of arbitrary words.
-fn check_predictions(model: &Model) -> Result<()> {
-    let tokens = model.vocabulary.encode(SAMPLE)?;
+pub(super) fn check_predictions(model: &Model) -> Result<()> {
+    let tokens: Vec<_> = model.vocabulary.beginning()?.into_iter().chain(model.vocabulary.encode(SAMPLE)?).collect();
     let mut tree = model.decoder.tree();
     let path = tree.push_path(None, &tokens);
     let predictions = tree.predict(&path)?;

@@ -79,13 +79,19 @@ impl Shape {
     pub(super) fn with_rope(mut self, theta: f32) -> Result<Self> {
         self.validate()?;
         let size = self.head_size();
-        self.frequencies = (0..size / 2).map(|pair| 1.0 / theta.powf(2.0 * pair as f32 / size as f32)).collect();
+        self.frequencies =
+            (0..size / 2).map(|pair| 1.0 / f64::from(theta).powf(2.0 * pair as f64 / size as f64) as f32).collect();
         Ok(self)
     }
 
     /// The last of every `interval` layers.
     pub(super) fn every(&self, interval: usize) -> Vec<usize> {
         (0..self.layers).filter(|layer| (layer + 1).is_multiple_of(interval)).collect()
+    }
+
+    /// The tensor that predicts tokens.
+    pub(super) fn head(&self) -> Part {
+        if self.tied { Part::Embedding } else { Part::Head }
     }
 
     /// Every tensor, in the order that a prepared file holds them.

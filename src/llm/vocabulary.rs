@@ -1,9 +1,10 @@
 //! A model's tokenizer and chat template.
 
+use rayon::prelude::*;
 use tokenizers::Tokenizer;
 
 use super::decoder::Token;
-use super::math::weighted_mass;
+use super::math::log_weighted_mass;
 use crate::base::error::{Error, Result};
 
 /// Chat templates, each with the special token that gives it away, for models that the catalog does not describe.
@@ -32,12 +33,21 @@ pub(super) fn infer_template(tokenizer: &Tokenizer) -> Result<&'static str> {
     })
 }
 
+/// The text of each of `size` tokens, with a space for the tokenizer's own word marker. A control token's is empty.
+pub(super) fn pieces(tokenizer: &Tokenizer, size: usize) -> Vec<String> {
+    let added = tokenizer.get_added_tokens_decoder();
+    let piece = |token: Token| {
+        let text = tokenizer.id_to_token(token).filter(|_| !added.contains_key(&token)).unwrap_or_default();
+        text.replace(['Ġ', '▁'], " ").replace('Ċ', "\n").replace("<0x0A>", "\n")
+    };
+    (0..size as Token).into_par_iter().map(piece).collect()
+}
+
 pub(crate) struct Vocabulary {
     tokenizer: Tokenizer,
     template: String,
     /// The texts that the tokenizer would turn into control tokens.
     controls: Vec<String>,
-    /// Each token's text, with a space for the tokenizer's own word marker.
     pieces: Vec<String>,
     /// For each token, 1 if it ends the list entry before it, and otherwise 0.
     separators: Vec<f32>,
@@ -47,16 +57,11 @@ impl Vocabulary {
     /// `size` is the number of tokens that the model predicts, which may exceed the tokenizer's.
     pub(super) fn new(mut tokenizer: Tokenizer, template: String, size: usize) -> Result<Self> {
         tokenizer.with_padding(None).with_truncation(None).map_err(failed)?;
-        let added = tokenizer.get_added_tokens_decoder();
-        let mut pieces = vec![String::new(); size];
-        for (text, token) in tokenizer.get_vocab(false) {
-            if let Some(piece) = pieces.get_mut(token as usize).filter(|_| !added.contains_key(&token)) {
-                *piece = text.replace(['Ġ', '▁'], " ").replace('Ċ', "\n").replace("<0x0A>", "\n");
-            }
-        }
+        let pieces = pieces(&tokenizer, size);
         let ends_entry = |piece: &String| piece.is_empty() || piece.starts_with([',', '.', ';', '\n']);
         let separators = pieces.iter().map(|piece| f32::from(ends_entry(piece))).collect();
-        let mut controls: Vec<_> = added.into_values().map(|token| token.content).collect();
+        let mut controls: Vec<_> =
+            tokenizer.get_added_tokens_decoder().into_values().map(|token| token.content).collect();
         controls.retain(|control| control.trim().chars().count() > 1);
         controls.sort();
         Ok(Self { tokenizer, template, controls, pieces, separators })
@@ -72,6 +77,14 @@ impl Vocabulary {
             return Err(Error::Model("the tokenizer has tokens that the weights lack; it is another model's".into()));
         }
         Ok(tokens)
+    }
+
+    /// The token that the model expects before any text: a control token that begins the template, and no turn of it.
+    pub(super) fn beginning(&self) -> Result<Option<Token>> {
+        let tokens = self.encode(&self.template)?;
+        let first =
+            tokens.split_first().filter(|(first, rest)| self.piece(**first).is_empty() && !rest.contains(first));
+        Ok(first.map(|(&first, _)| first))
     }
 
     /// The tokens of `text` where it follows other text. On its own, SentencePiece would give it an extra space.
@@ -109,7 +122,7 @@ impl Vocabulary {
 
     /// The log-probability that a list's entry ends where this prediction was made.
     pub(crate) fn log_chance_of_end(&self, prediction: &[f32]) -> f32 {
-        weighted_mass(prediction, &self.separators).ln()
+        log_weighted_mass(prediction, &self.separators)
     }
 }
 

@@ -16,7 +16,10 @@ use crate::base::progress::Observer;
 use crate::models::catalog::{Catalog, ModelSpec};
 use crate::models::hub::{Failure, Kind};
 
-pub(crate) use chain::from_chain;
+pub(crate) use chain::{from_chain, passed_over};
+
+/// What a run needs beside the weights, which are mapped from their file.
+pub(crate) const WORKING_BYTES: u64 = 400_000_000;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct ReadyModel {
@@ -56,7 +59,7 @@ pub(crate) fn named(config: &Config, catalog: &Catalog, name: &str, observer: &d
     let spec = resolve(catalog, name)?;
     let folder = ModelFolder::new(config, &spec);
     let mut result = obtain(config, &spec, &folder, !config.hf_offline, observer);
-    if result.as_ref().is_err_and(|failure| matches!(failure.kind, Kind::Unreachable | Kind::Flaky)) {
+    if result.as_ref().is_err_and(|failure| matches!(failure.kind, Kind::Unreachable | Kind::Flaky | Kind::Blocked)) {
         // The cache may hold all of a branch that we could not ask about.
         result = obtain(config, &spec, &folder, false, observer).or(result);
     }
@@ -100,6 +103,11 @@ pub(crate) fn status(config: &Config, spec: &ModelSpec) -> Status {
         Some(last_failure) => Status::Failed(last_failure.failure.reason),
         None => Status::Absent,
     }
+}
+
+/// Reads all of a model's prepared weights, if it has any, and fails if they are damaged.
+pub(crate) fn verify(config: &Config, spec: &ModelSpec) -> Result<()> {
+    ModelFolder::new(config, spec).ready().map_or(Ok(()), |model| crate::llm::verify(&model.prepared))
 }
 
 /// Makes the chain try this model again.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::support::{Sandbox, error_of, json_of, stdout_of, strings};
+use crate::support::{SMALL_MODEL, Sandbox, error_of, json_of, stdout_of, strings};
 
 const TOPICS: [&str; 7] = ["Ocean Life", "Farm", "C#", "Space", "ocean life", "Music", "Café"];
 
@@ -189,4 +189,24 @@ fn shards_that_could_not_add_up_are_bad_usage() {
     assert!(error_of(&mut batch(&sandbox, "out", &["--shard", "1/2", "--no-repeats"]), 2).contains("--no-repeats"));
     assert!(error_of(&mut unseeded(&sandbox, "out", &["--shard", "1/2"]), 2).contains("--seed"));
     assert!(error_of(&mut batch(&sandbox, "out", &["--shard", "0/2"]), 2).contains("from 1 to N"));
+}
+
+#[test]
+fn topics_that_share_a_models_passes_get_the_words_that_each_gets_alone() {
+    let sandbox = Sandbox::new();
+    let (cache, topics) = (sandbox.path().join("cache"), ["Pond Life", "Pond Ice", "Trains", "Pond Life", "Chess"]);
+    std::fs::write(sandbox.path().join("topics.txt"), topics.join("\n")).unwrap();
+    let run = |arguments: &[&str]| {
+        let _ = std::fs::remove_dir_all(cache.join("scores"));
+        let options = ["--model", SMALL_MODEL, "--effort", "low", "--seed", "1"];
+        stdout_of(sandbox.online_command().env("WRDLER_CACHE_DIR", &cache).args(arguments).args(options))
+    };
+    run(&["batch", "topics.txt", "--out", "out"]);
+    let results = std::fs::read_to_string(sandbox.path().join("out/results.jsonl")).unwrap();
+    assert_eq!(results.lines().count(), topics.len());
+    for (topic, line) in topics.into_iter().zip(results.lines()) {
+        let [together, alone] = [line, &run(&["generate", topic, "--no-save", "--json"])]
+            .map(|text| serde_json::from_str::<Value>(text).unwrap());
+        assert_eq!(together["relevance"], alone["relevance"], "{topic}");
+    }
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::http_server::{Server, ok, refusal, text};
 use crate::lists::{lists, played, read, shown};
 use crate::mcp_client::Client;
-use crate::support::{Sandbox, error_of, stdout_of};
+use crate::support::{Sandbox, error_of, json_of, stdout_of};
 
 #[test]
 fn words_of_any_length_are_saved_and_the_title_picks_their_senses() {
@@ -76,4 +76,15 @@ async fn a_british_list_keeps_british_clues() {
     assert!(ok(server.post("/api/lists", body)).await["list"]["clues"]["AMBER"].to_string().contains("colour"));
     let cards = |options: &[&str]| stdout_of(lists(&sandbox, &["export", "weather", "-f", "anki"]).args(options));
     assert!(cards(&[]).contains("colour") && cards(&["--spelling", "us"]).contains("color"));
+}
+
+#[test]
+fn a_persons_clue_wins_in_a_generation_and_outlives_a_replace() {
+    let sandbox = Sandbox::new();
+    stdout_of(&mut lists(&sandbox, &["add", "Farm", "--clue", "barn=Where we had the party"]));
+    for option in ["--no-save", "--replace"] {
+        let options = ["generate", "Farm", "-m", "dictionary", "-i", "barn", "--clues", "--json", option];
+        assert_eq!(json_of(sandbox.command().args(options))["clues"]["BARN"], "Where we had the party");
+    }
+    assert_eq!(shown(&sandbox, "farm")["own_clues"], json!({"BARN": "Where we had the party"}));
 }

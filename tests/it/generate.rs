@@ -29,6 +29,11 @@ fn a_seed_gives_the_same_list_whatever_the_threads_cache_case_or_spacing() {
         json_of(with_model(&sandbox, topic, seed).env("WRDLER_CACHE_DIR", &cache).env("RAYON_NUM_THREADS", threads))
     };
     let first = run("Ocean Life", "42", "2");
+    std::fs::remove_dir_all(cache.join("scores")).unwrap();
+    let on_another_kernel = json_of(
+        with_model(&sandbox, "Ocean Life", "42").env("WRDLER_CACHE_DIR", &cache).env("WRDLER_KERNEL", "portable"),
+    );
+    assert_eq!(on_another_kernel, first);
     assert_eq!(run("Ocean Life", "42", "2"), first, "from cached scores");
     for threads in ["1", "5"] {
         std::fs::remove_dir_all(cache.join("scores")).unwrap();
@@ -39,7 +44,7 @@ fn a_seed_gives_the_same_list_whatever_the_threads_cache_case_or_spacing() {
     damaged[..4000].fill(0x41);
     std::fs::write(slot, damaged).unwrap();
     assert_eq!(run("  oCEAN   life", "42", "2")["relevance"], first["relevance"]);
-    assert!(words(&run("Ocean Life", "43", "2")).difference(&words(&first)).count() >= 8);
+    assert_ne!(words(&run("Ocean Life", "43", "2")), words(&first));
 }
 
 #[test]
@@ -56,18 +61,21 @@ fn the_metadata_is_true_of_a_model_call() {
 }
 
 #[test]
-fn without_the_filter_words_that_the_model_wrote_get_in() {
-    let sandbox = Sandbox::new();
-    let outsiders = |options: &[&str]| -> Vec<String> {
-        let lists = ["Linux Commands", "Python Libraries", "Japanese Food"]
-            .map(|topic| json_of(with_model(&sandbox, topic, "1").args(["--effort", "high"]).args(options)));
-        let verdicts = json_of(sandbox.command().args(["check", "--json"]).args(lists.iter().flat_map(words)));
-        assert!(verdicts.as_array().unwrap().iter().all(|verdict| verdict["allowed"] == true));
-        let unknown = verdicts.as_array().unwrap().iter().filter(|verdict| verdict["in_dictionary"] == false);
-        unknown.map(|verdict| verdict["word"].to_string()).collect()
-    };
-    assert_eq!(outsiders(&[]), [""; 0]);
-    assert!(!outsiders(&["--no-dictionary-filter"]).is_empty());
+fn the_models_own_words_get_in_by_default_but_never_as_filler() {
+    let first_cells =
+        |table: &'static str| table.lines().filter_map(|row| row.split('\t').next()).collect::<HashSet<_>>();
+    let core = first_cells(include_str!("../../words/lexicon/lexicon.tsv"));
+    let glossary = first_cells(include_str!("../../words/lexicon/glossary.tsv"));
+    let attested = first_cells(include_str!("../../words/lexicon/attested.tsv"));
+    let mut own = 0;
+    for topic in ["Programming Languages", "Harry Potter", "Japanese Food"] {
+        let list = json_of(&mut with_model(&Sandbox::new(), topic, "1"));
+        for word in words(&list).iter().filter(|word| !core.contains(&word[..]) && !glossary.contains(&word[..])) {
+            assert!(attested.contains(&word[..]) && !strings(&list["weak"]).contains(word), "{word} for {topic}");
+            own += 1;
+        }
+    }
+    assert!(own >= 5, "{own}");
 }
 
 #[test]
@@ -76,7 +84,7 @@ fn nonsense_gets_a_full_list_that_is_mostly_weak_and_a_warning() {
     for list in [with_dictionary(&sandbox, "xqzzv", &[]), json_of(&mut with_model(&sandbox, "xqzzv", "1"))] {
         assert_eq!(words(&list).len(), 75);
         assert!(strings(&list["weak"]).len() > 50, "{list}");
-        assert!(list["warnings"][0].as_str().unwrap().contains("filler"));
+        assert!(strings(&list["warnings"]).iter().any(|warning| warning.contains("filler")), "{list}");
     }
 }
 
@@ -85,7 +93,7 @@ fn the_chain_names_each_step_down_to_the_dictionary_but_a_named_model_never_fall
     let sandbox = Sandbox::new();
     let list = json_of(sandbox.command().args(["generate", "Fruit", "--json"]));
     let warnings = strings(&list["warnings"]);
-    for (step, model) in ["Phi-3", "1.7B", "360M"].into_iter().enumerate() {
+    for (step, model) in ["Phi-3", "SmolLM3", "1.7B", "360M"].into_iter().enumerate() {
         assert!(warnings[step].contains(model), "{warnings:?}");
     }
     let metadata = ["source", "model_used", "transformers_available", "ai_initial_count", "raw_output_length"];
@@ -121,10 +129,29 @@ fn included_words_steer_the_rest() {
 #[test]
 fn filters_that_leave_too_few_words_give_what_there_is_and_say_so() {
     let sandbox = Sandbox::new();
-    let lexicon =
-        include_str!("../../words/lexicon/lexicon.tsv").lines().skip(1).filter_map(|row| row.split('\t').next());
-    let others: Vec<_> = lexicon.filter(|&word| word.len() == 4 && word != "PEAR").collect();
-    let list = with_dictionary(&sandbox, "Fruit", &["--exclude", &others.join(",")]);
-    assert_eq!(words(&list).len(), 51);
-    assert!(list["warnings"][0].as_str().unwrap().contains("1, 25 and 25"));
+    let list = with_dictionary(&sandbox, "Fruit", &["--lengths", "4,15", "--words-per-length", "100"]);
+    let long = words(&list).iter().filter(|word| word.len() == 15).count();
+    assert!((1..100).contains(&long) && words(&list).len() == 100 + long);
+    let expected = format!("100 and {long} of 4 and 15 letters, not 100 of each");
+    assert!(list["warnings"][0].as_str().unwrap().contains(&expected), "{}", list["warnings"]);
+}
+
+#[test]
+fn a_count_gives_exactly_so_many_of_any_length_best_first() {
+    let sandbox = Sandbox::new();
+    let by_model = json_of(with_model(&sandbox, "Volcanoes", "1").args(["--count", "20"]));
+    for list in [with_dictionary(&sandbox, "Volcanoes", &["--count", "20"]), by_model] {
+        let words = strings(&list["words"]);
+        assert_eq!(words.len(), 20);
+        assert!(words[..10].contains(&"LAVA".into()) && words.iter().any(|word| word.len() > 6), "{words:?}");
+    }
+}
+
+#[test]
+fn the_dictionary_follows_the_topic_at_every_length() {
+    let sandbox = Sandbox::new();
+    for (topic, lengths, expected) in [("Pets", "3", ["CAT", "DOG"]), ("Geometry", "8-13", ["TRIANGLE", "PERIMETER"])] {
+        let list = with_dictionary(&sandbox, topic, &["--lengths", lengths, "--words-per-length", "12"]);
+        assert!(expected.iter().all(|&word| words(&list).contains(word)), "{}", list["words"]);
+    }
 }

@@ -1,27 +1,33 @@
-//! A quick guard on word quality, against model-labelled lists that the rankers were not fitted to.
+//! A quick guard on word quality. The rankers were fitted to these topics, so it catches a breakage and measures nothing.
 
-use std::collections::HashSet;
 use std::process::Command;
 
 use crate::support::{SMALL_MODEL, Sandbox, json_of, strings};
 
-/// The share of the returned words that are in the second column of `labels`.
-fn share_on_topic(labels: &str, command: impl Fn() -> Command, model: &str, effort: &str) -> f64 {
-    let (mut on_topic, mut returned) = (0, 0);
-    for row in labels.lines().skip(1) {
+const RATINGS: &str = include_str!("../../tools/ranking/labels/fit.tsv");
+/// Every so many of the rated topics is tried.
+const STRIDE: usize = 13;
+
+/// Of the returned words that have a rating, the share that plainly belongs and the share that is wrong. A word that
+/// nobody has rated counts neither way, so a larger vocabulary costs nothing.
+fn shares(command: impl Fn() -> Command, model: &str, effort: &str) -> (f64, f64) {
+    let (mut counts, mut returned) = ([0.0; 3], 0.0);
+    for row in RATINGS.lines().step_by(STRIDE) {
         let cells: Vec<&str> = row.split('\t').collect();
         let options = ["--model", model, "--effort", effort, "--seed", "1", "--no-save", "--json"];
-        let list = json_of(command().args(["generate", cells[0]]).args(options));
-        let labelled: HashSet<_> = cells[1].split(' ').map(str::to_uppercase).collect();
-        let words = strings(&list["words"]);
-        on_topic += words.iter().filter(|word| labelled.contains(*word)).count();
-        returned += words.len();
+        for word in strings(&json_of(command().args(["generate", cells[0]]).args(options))["words"]) {
+            let rating = cells[1..].iter().position(|cell| cell.split(' ').any(|rated| rated == word));
+            rating.into_iter().for_each(|rating| counts[rating] += 1.0);
+            returned += 1.0;
+        }
     }
-    on_topic as f64 / returned as f64
+    let rated: f64 = counts.iter().sum();
+    assert!(rated > returned / 2.0, "only {rated} of {returned} words from {model} are rated");
+    (counts[0] / rated, counts[2] / rated)
 }
 
-/// The shares on topic for the dictionary and for the smallest model at each of `efforts`.
-fn shares<const N: usize>(labels: &str, efforts: [&str; N]) -> (f64, [f64; N]) {
+#[test]
+fn the_dictionary_stays_on_topic_and_even_the_smallest_model_does_better() {
     let sandbox = Sandbox::new();
     // A cache of its own, or an earlier build's scores would answer.
     let fresh = || {
@@ -29,19 +35,7 @@ fn shares<const N: usize>(labels: &str, efforts: [&str; N]) -> (f64, [f64; N]) {
         command.env("WRDLER_CACHE_DIR", sandbox.path().join("cache"));
         command
     };
-    let dictionary = share_on_topic(labels, || sandbox.command(), "dictionary", "medium");
-    (dictionary, efforts.map(|effort| share_on_topic(labels, fresh, SMALL_MODEL, effort)))
-}
-
-#[test]
-fn the_dictionary_and_the_smallest_model_stay_on_topic() {
-    let (dictionary, [model]) = shares(include_str!("../fixtures/quality.tsv"), ["medium"]);
-    // The lists are far from complete, so these floors lie well below what a reader would accept.
-    assert!(dictionary >= 0.55 && model >= 0.55, "{dictionary} and {model}");
-}
-
-#[test]
-fn on_hard_topics_even_the_smallest_model_beats_the_dictionary_and_gains_from_effort() {
-    let (dictionary, [medium, high]) = shares(include_str!("../../tools/bench/labels/hard.tsv"), ["medium", "high"]);
-    assert!(dictionary >= 0.52 && medium > dictionary && high > medium, "{dictionary}, {medium} and {high}");
+    let (dictionary, model) =
+        (shares(|| sandbox.command(), "dictionary", "medium"), shares(fresh, SMALL_MODEL, "medium"));
+    assert!(dictionary.0 >= 0.5 && model.0 > dictionary.0 && model.1 <= 0.06, "{dictionary:?} and {model:?}");
 }

@@ -64,7 +64,7 @@ def main() -> None:
     wordnet = WordNet()
     terms = vectors_terms.choose(lexicon, wordnet)
     space = vectors_space.build(terms, len(lexicon), wordnet)
-    prior = vectors_prior.fit(space, terms, lexicon, wordnet, ROOT / "tools/ranking/topics.tsv")
+    prior = vectors_prior.fit(space, terms, lexicon, wordnet, ROOT / "tools/lexicon/prior_topics.tsv")
     packed = _pack(space, prior, terms)
     if len(packed) > MAX_BYTES:
         message = f"the vectors take {len(packed)} bytes, over the limit of {MAX_BYTES}: lower vectors_terms.WORDS"

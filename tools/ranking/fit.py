@@ -1,204 +1,87 @@
-"""Fits the rankers in words/lexicon/rankers to the model-labelled lists in topics.tsv and contenders.tsv.
-
-    cargo build --release --features lab
-    python tools/ranking/fit.py target/release/wrdler dictionary model probe
-
-The binary itself supplies the features, so there is no second implementation to drift. They are kept under --work:
-delete that folder's runs after changing a feature, prompt or pass. The figures printed are cross-validated by topic.
-
-The lists in topics.tsv were written from scratch. Those in contenders.tsv are for narrow topics, and hold only what a
-labeller kept of the best-ranked words, so they serve the last ranker alone.
-"""
+"""Fits one ranker of words/lexicon/rankers to the rated words of some lab runs. README.md has the whole procedure."""
 
 import argparse
-import json
-import os
-import random
-import shutil
-import string
-import subprocess
-from dataclasses import dataclass
 from pathlib import Path
 
+import network
 import numpy as np
-from network import Floats, Network, fit_network
-from scipy.special import expit  # type: ignore[import-untyped]
+from data import RANKERS, WEAK_BELOW, Ratings, Table, fit_ratings, read_tables, topics
+from network import Floats, Network
 
-ROOT = Path(__file__).resolve().parents[2]
-RANKERS = ROOT / "words/lexicon/rankers"
-LARGE, SMALL = "HuggingFaceTB/SmolLM2-1.7B-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"
-NONSENSE_EVERY = 20
-FOLDS = 4
-# The words that are all used in fitting, by a first rough score. The rest are sampled.
-CONTENDERS, SAMPLED = 600, 150
-# The target for a word that was not thought of for a list, but was accepted when offered. A listed word's is 1.
-ACCEPTED = 0.5
-# The odds are calibrated on this many of each topic's best words. Few of those beyond were offered for a verdict.
-CALIBRATED = 100
-# A word's own offset is shrunk toward zero by a prior of this precision, and left out if smaller than this.
-OFFSET_PRECISION, LEAST_OFFSET = 2.0, 0.03
+UNITS, DECAY, FOLDS = 16, 40.0, 4
+# The targets of a word that neither the model nor the vectors brought near the topic.
+UNRELATED = (0.01, 0.8)
 
-# A topic, and the target for each word that belongs to it.
-Topic = tuple[str, dict[str, float]]
+Guesses = dict[tuple[str, str], Floats]
 
 
-@dataclass(frozen=True)
-class Run:
-    model: str
-    effort: str
-    topics: list[Topic]
-    # Hides the topic from the vectors, to stand for the real topics that their table lacks.
-    blind: bool = False
-
-    def __str__(self) -> str:
-        return f"{Path(self.model).name}-{self.effort}{'-blind' if self.blind else ''}"
-
-
-@dataclass(frozen=True)
-class Stage:
-    hidden: int
-    # The columns that give a first rough score.
-    rough: list[int]
-    runs: list[Run]
-    offsets: bool = False
+def train(tables: list[Table], ratings: Ratings, guesses: Guesses, args: argparse.Namespace) -> Network:
+    """A word that is rated in several runs counts once in all, since the runs tell much the same of it."""
+    features = [name for name in tables[0].columns if name not in args.without]
+    features = [name for name in features if np.ptp(np.concatenate([table.columns[name] for table in tables])) > 0]
+    rows, targets, keys = [], [], []
+    for table in tables:
+        for word, row in zip(table.words, table.rows(features), strict=True):
+            rating = ratings[table.topic].get(word)
+            if rating is not None or guesses:
+                rows.append(row)
+                keys.append(f"{table.topic}\t{word}")
+                guess = guesses.get((table.topic, word), UNRELATED)
+                targets.append(guess if rating is None else (rating == 2, rating == 0))
+    _, inverse, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    weights = (1 / counts[inverse]).astype(np.float32)
+    return network.fit(features, np.array(rows), np.array(targets, np.float32), weights, args.units, args.decay)
 
 
-def read_table(path: Path) -> list[list[str]]:
-    return [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()[1:]]
-
-
-def read_topics(name: str) -> list[Topic]:
-    return [
-        (topic, dict.fromkeys(accepted.split(), ACCEPTED) | dict.fromkeys(listed.split(), 1.0))
-        for topic, listed, accepted in read_table(Path(__file__).with_name(name))
+def report(name: str, judged: list[tuple[Table, Floats]], ratings: Ratings) -> None:
+    """Print what selection would make of these judgements, among the words that are rated."""
+    picks = [
+        (ratings[table.topic].get(table.written[row].upper(), -1), chances[row, 0] >= WEAK_BELOW)
+        for table, chances in judged
+        for row in table.ranking(chances, 75 if table.is_for_game else 20, as_selected=True)
     ]
-
-
-def with_nonsense(topics: list[Topic]) -> list[Topic]:
-    """Mixes in topics to which no word belongs."""
-    rng = random.Random(0)
-    for place in range(0, len(topics), NONSENSE_EVERY):
-        letters = "".join(rng.choices(string.ascii_lowercase, k=rng.randint(5, 12)))
-        topics.insert(place, (letters if len(letters) < 10 else f"{letters[:5]} {letters[5:]}", {}))
-    return topics
-
-
-WRITTEN, NARROW = with_nonsense(read_topics("topics.tsv")), read_topics("contenders.tsv")
-# One ranker serves every model and effort, so it sees more than one of each. The last ranker's topics are new to the
-# one before it, or hidden from the vectors there.
-STAGES = {
-    "dictionary": Stage(6, [1], [Run("dictionary", "medium", WRITTEN)]),
-    "model": Stage(
-        12,
-        [1, 15],
-        [
-            Run(LARGE, "medium", WRITTEN[:-64]),
-            Run(LARGE, "medium", WRITTEN[-76:], blind=True),
-            Run(LARGE, "low", WRITTEN[:30]),
-            Run(SMALL, "medium", WRITTEN[30:90]),
-        ],
-    ),
-    "probe": Stage(0, [-1], [Run(LARGE, "high", WRITTEN[-64:] + NARROW)], offsets=True),
-}
-
-
-def collect(binary: Path, work: Path, stage: str, run: Run, words: int) -> Floats:
-    """The features, indexed by topic, word and column."""
-    folder = work / f"{stage}-{run}"
-    if not (folder / "done").exists():
-        for stale in (folder, work / "cache/scores"):
-            shutil.rmtree(stale, ignore_errors=True)
-        shutil.copytree(RANKERS, folder)
-        (folder / "topics").write_text("\n".join(topic for topic, _ in run.topics), encoding="utf-8")
-        options = ["--out", str(folder / "out"), "--seed", "1", "--model", run.model, "--effort", run.effort]
-        settings = {"WRDLER_LAB": str(folder), "WRDLER_CACHE_DIR": str(work / "cache")}
-        if run.blind:
-            settings["WRDLER_LAB_BLIND"] = "1"
-        subprocess.run([binary, "batch", folder / "topics", "--quiet", *options], env=os.environ | settings, check=True)
-        (folder / "done").touch()
-    return np.fromfile(folder / f"{stage}.f32", np.float32).reshape(len(run.topics), -1, words).transpose(0, 2, 1)
-
-
-def train(stage: Stage, features: Floats, labels: Floats) -> Network:
-    rng = np.random.default_rng(0)
-    rows, targets, weights = [], [], []
-    for table, wanted in zip(features, labels, strict=True):
-        order = np.argsort(-(table[:, stage.rough] / (table[:, stage.rough].std(axis=0) + 1e-6)).sum(axis=1))
-        chosen = np.concatenate([order[:CONTENDERS], rng.choice(order[CONTENDERS:], SAMPLED, replace=False)])
-        rows.append(table[chosen])
-        targets.append(wanted[chosen])
-        weights.append(np.repeat([1, (len(order) - CONTENDERS) / SAMPLED], [CONTENDERS, SAMPLED]).astype(np.float32))
-    return fit_network(np.concatenate(rows), np.concatenate(targets), np.concatenate(weights), stage.hidden)
-
-
-def word_offsets(scores: Floats, labels: Floats) -> Floats:
-    """One Newton step on a bias for each word."""
-    chances = expit(scores)
-    offsets: Floats = (labels - chances).sum(axis=0) / ((chances * (1 - chances)).sum(axis=0) + OFFSET_PRECISION)
-    return offsets
-
-
-def calibrate(network: Network, scores: Floats, labels: Floats) -> float:
-    """Rescales the output, in the same order, to the log-odds that a reader accepts the word. Returns the scale."""
-    leaders = np.argsort(-scores, axis=1)[:, :CALIBRATED]
-    inputs, targets = (np.take_along_axis(table, leaders, axis=1).ravel() for table in (scores, np.ceil(labels)))
-    slope, intercept = fit_network(inputs[:, None], targets, np.ones_like(targets), hidden=0).linear
-    network.linear *= slope
-    network.output *= slope
-    network.linear[-1] += intercept
-    return float(slope)
-
-
-def cross_validate(stage: Stage, features: Floats, labels: Floats, names: list[str]) -> Floats:
-    """Each topic's scores from a fit that never saw it, in any run."""
-    folds = np.array([names.index(name) % FOLDS for name in names])
-    held_out = np.empty_like(labels)
-    for fold in range(FOLDS):
-        seen = folds != fold
-        network = train(stage, features[seen], labels[seen])
-        scores = np.array([network(table) for table in features])
-        held_out[~seen] = scores[~seen] + (word_offsets(scores[seen], labels[seen]) if stage.offsets else 0)
-    return held_out
-
-
-def describe(scores: Floats, labels: Floats, lengths: Floats) -> str:
-    """How good the best 25 words of each length are, on average over the topics."""
-    groups = [np.flatnonzero(lengths == length) for length in (4, 5, 6)]
-    chosen = np.hstack([group[np.argsort(-scores[:, group])[:, :25]] for group in groups])
-    found = np.take_along_axis(labels, chosen, axis=1)
-    findable = sum(np.minimum(25, (labels[:, group] == 1).sum(axis=1)) for group in groups)
-    recall = np.mean((found == 1).sum(axis=1) / findable)
-    return f"recall {recall:.3f} and {np.mean(found > 0):.1%} accepted, on {len(labels)} topics"
+    rating, sure = np.array(picks).T
+    rated = rating >= 0
+    print(
+        f"{name}: on topic {np.mean(rating[rated] == 2):.3f}, wrong {np.mean(rating[rated] == 0):.3f},",
+        f"{sure.sum() / len(judged):.1f} not weak at {np.mean(rating[rated & (sure == 1)] == 2):.3f},",
+        f"unrated {1 - rated.mean():.3f}",
+    )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("binary", type=Path)
-    parser.add_argument("stages", nargs="+", choices=STAGES)
-    parser.add_argument("--work", type=Path, default=ROOT / "target/ranking")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ranker", choices=["dictionary", "search", "probe"])
+    parser.add_argument("runs", nargs="+", type=Path)
+    parser.add_argument("--teacher", nargs="*", type=Path, default=[], help="runs of a model that stand in for ratings")
+    parser.add_argument("--validate", nargs="*", type=Path, default=[], help="cross-validate on these, and save nothing")
+    parser.add_argument("--without", nargs="*", default=[], help="features to leave out")
+    parser.add_argument("--units", type=int, default=UNITS)
+    parser.add_argument("--decay", type=float, default=DECAY)
     args = parser.parse_args()
-    lexicon = [row[0].lower() for row in read_table(ROOT / "words/lexicon/lexicon.tsv")]
-    lengths = np.array([len(word) for word in lexicon], np.float32)
 
-    for name in args.stages:
-        stage = STAGES[name]
-        features = np.concatenate([collect(args.binary, args.work, name, run, len(lexicon)) for run in stage.runs])
-        topics = [topic for run in stage.runs for topic in run.topics]
-        labels = np.array([[wanted.get(word, 0) for word in lexicon] for _, wanted in topics], np.float32)
-        held_out = cross_validate(stage, features, labels, [topic for topic, _ in topics])
-        kinds = [(str(run), topic in NARROW) if topic[1] else None for run in stage.runs for topic in run.topics]
-        for run_name, is_narrow in dict.fromkeys(filter(None, kinds)):
-            rows = [kind == (run_name, is_narrow) for kind in kinds]
-            figures = describe(held_out[rows], labels[rows], lengths)
-            print(f"{name}, {run_name}{', narrow' if is_narrow else ''}: {figures}", flush=True)
-        network = train(stage, features, labels)
-        scores = np.array([network(table) for table in features])
-        scale = calibrate(network, scores, labels)
-        weights = network.as_lists()
-        if stage.offsets:
-            pairs = zip(lexicon, (scale * word_offsets(scores, labels)).tolist(), strict=True)
-            weights["offsets"] = {word.upper(): round(value, 2) for word, value in pairs if abs(value) >= LEAST_OFFSET}
-        (RANKERS / f"{name}.json").write_text(json.dumps(weights, separators=(",", ":")) + "\n")
+    ratings = fit_ratings()
+    # The probe has seen the calibration topics' ratings, so its readings of them are too good.
+    usable = topics("fit", *([] if args.ranker == "probe" else ["calibration"])).keys() & ratings.keys()
+
+    def load(run: Path) -> list[Table]:
+        return [table for table in read_tables(run, args.ranker) if table.topic in usable]
+
+    # Words were rated because a model liked them. For a ranker that cannot see why, they alone would be a false sample.
+    guesses: Guesses = {}
+    for table in (table for run in args.teacher for table in read_tables(run, "search")):
+        chances = table.judge(Network.read(RANKERS / "search.tsv"))
+        guesses |= {(table.topic, word): chance for word, chance in zip(table.words, chances, strict=True)}
+
+    tables = [table for run in args.runs for table in load(run)]
+    if not args.validate:
+        train(tables, ratings, guesses, args).write(RANKERS / f"{args.ranker}.tsv")
+        return
+    fold = {topic: index % FOLDS for index, topic in enumerate(sorted(usable))}
+    fits = [train([t for t in tables if fold[t.topic] != held], ratings, guesses, args) for held in range(FOLDS)]
+    for run in args.validate:
+        judged = [(table, table.judge(fits[fold[table.topic]])) for table in load(run)]
+        report(run.name, [pair for pair in judged if topics("fit").get(pair[0].topic) != "odd"], ratings)
 
 
 if __name__ == "__main__":

@@ -5,15 +5,15 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::base::config::{Config, Mode};
+use crate::base::error::Error;
 use crate::base::request::DICTIONARY;
 use crate::base::units::size;
 use crate::cli::setup::desktop;
+use crate::llm::Kernel;
 use crate::models::catalog::{Catalog, ModelSpec};
 use crate::models::machine::{self, Memory, Volume};
-use crate::models::{self, Status};
+use crate::models::{self, Status, WORKING_BYTES};
 
-/// What a run needs beside the weights, which are mapped from their file.
-const WORKING_BYTES: u64 = 300_000_000;
 const SMALLER_MODEL: &str = "use a smaller model (see `wrdler models`) with --model, or as the chain in WRDLER_MODELS";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -67,6 +67,7 @@ pub(super) fn examine(config: &Config) -> Vec<Finding> {
         folder("downloads", &config.hf_cache, "HF_HUB_CACHE"),
         folder("prepared", &config.cache_dir, "WRDLER_CACHE_DIR"),
     ]);
+    findings.push(kernel());
     match Catalog::load(config) {
         Ok(catalog) => findings.extend(models(config, &catalog)),
         Err(error) => findings.push(Finding::problem("models", error, "mend the file, or unset WRDLER_MODELS")),
@@ -87,16 +88,40 @@ fn folder(subject: &'static str, path: &Path, variable: &str) -> Finding {
     }
 }
 
+fn kernel() -> Finding {
+    let rejected = Kernel::rejected().collect::<Vec<_>>().join(", ");
+    match Kernel::chosen() {
+        Err(error) => Finding::problem("kernel", error, "unset WRDLER_KERNEL"),
+        Ok(kernel) if rejected.is_empty() => Finding::ok("kernel", kernel.name()),
+        Ok(kernel) => {
+            let detail = format!("{}, since {rejected} gave wrong answers on this processor", kernel.name());
+            Finding::note("kernel", detail, "lists are right but slower; please report it, naming the processor")
+        }
+    }
+}
+
 fn models(config: &Config, catalog: &Catalog) -> Vec<Finding> {
-    let statuses: Vec<_> = catalog.models().iter().map(|spec| (spec, models::status(config, spec))).collect();
-    let ready = statuses.iter().filter(|(_, status)| matches!(status, Status::Ready(_)));
-    let ready: Vec<_> = ready.map(|(spec, _)| spec.name.as_str()).chain([DICTIONARY]).collect();
-    let mut findings = vec![Finding::ok("ready", ready.join(", "))];
+    let (mut ready, mut findings) = (Vec::new(), Vec::new());
+    for spec in catalog.models().iter().filter(|spec| matches!(models::status(config, spec), Status::Ready(_))) {
+        match models::verify(config, spec) {
+            Err(Error::Model(cause)) => {
+                let remedy = format!("run `wrdler models pull {}`", spec.short_name());
+                findings.push(Finding::problem("weights", format!("{}: {cause}", spec.name), remedy));
+            }
+            _ => ready.push(spec.name.as_str()),
+        }
+    }
+    ready.push(DICTIONARY);
+    findings.insert(0, Finding::ok("ready", ready.join(", ")));
     if config.mode == Mode::Remote {
         return findings;
     }
     for spec in catalog.chain() {
         let pull = format!("run `wrdler models pull {}`", spec.short_name());
+        if let Some(reason) = models::passed_over(config, catalog, spec) {
+            findings.push(Finding::note("skipped", format!("{}: {reason}", spec.name), pull));
+            continue;
+        }
         let status = models::status(config, spec);
         findings.push(match &status {
             Status::Ready(_) => Finding::ok("default", &spec.name),

@@ -1,23 +1,30 @@
 //! From scored candidates to a balanced list. Every source goes through here.
 
 mod filter;
+mod include;
 #[cfg(test)]
 mod tests;
-mod variety;
 
 use std::collections::HashSet;
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 pub(crate) use self::filter::Filter;
+pub(crate) use self::include::included;
 use crate::base::request::{Level, Request};
-use crate::base::word::{GAME_LENGTHS, Word};
-use crate::generate::source::{Candidate, Origin};
-use crate::lexicon;
+use crate::base::word::Word;
+use crate::generate::ranking::sigmoid;
+use crate::generate::source::{Candidate, Origin, Wanted};
+use crate::lexicon::clues::respell_for;
 use crate::lexicon::difficulty::{band, difficulty};
 
-/// A word less likely than this to be on topic is only filler.
-const WEAK_BELOW: f32 = 0.6;
-/// A name must be at least this likely to be on topic. It is never filler.
-const NAME_FROM: f32 = 0.75;
+/// A word less likely than this to plainly belong is only filler.
+const WEAK_BELOW: f32 = 0.55;
+/// What a wrong word costs a list, where a word that plainly belongs adds 1.
+const COST_OF_WRONG: f32 = 0.5;
+/// The most by which a seed moves a word's log-odds: for quotas by length, and for a count of the very best.
+const SEED_SWAY: f32 = 0.5;
+const SEED_SWAY_OF_COUNT: f32 = 0.2;
 /// What a word's merit loses for being outside the level's band: at once, for each unit of difficulty, and at the most.
 /// The cap keeps a plainly relevant word of the wrong level ahead of an unrelated word of the right one.
 const LEVEL_STEP: f32 = 0.3;
@@ -28,20 +35,28 @@ const MAX_LEVEL_PENALTY: f32 = 0.75;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Tier {
     Included,
-    /// Written by the Space or, where a `selected_file` waits to fill the shortfall, on topic.
-    Leading,
+    /// On topic and of the right level, whether the Space wrote it or not.
+    FromSpace,
+    Fitting,
+    /// On topic but of another level, where a `selected_file` waits to fill the shortfall.
+    OffLevel,
     Selected,
     Rest,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Pick {
+    /// In the request's spelling.
     pub word: Word,
+    /// As its source spelled it.
+    proposed: Word,
     pub relevance: f32,
     pub origin: Origin,
     tier: Tier,
-    /// Relevance, less a penalty for missing the level.
+    /// Relevance, less the cost of being wrong and of missing the level.
     merit: f32,
+    /// The same, after the seed has had its say.
+    luck: f32,
 }
 
 impl Pick {
@@ -50,54 +65,92 @@ impl Pick {
     }
 }
 
-/// Up to `words_per_length` words of each length: the 4-letter words, then the 5, then the 6, best first.
-pub(crate) fn select(
-    candidates: &[Candidate],
+pub(crate) struct Selection {
+    /// The quotas in turn, best first in each.
+    pub picks: Vec<Pick>,
+    /// As many again of the next best.
+    pub spares: Vec<Pick>,
+}
+
+/// How many words each quota holds.
+pub(crate) fn quota(request: &Request) -> usize {
+    request.count.unwrap_or(request.words_per_length)
+}
+
+/// Fills each quota with the best words that `filter` admits, one of each family, after those that are `included`.
+pub(crate) fn select<'a>(
+    candidates: impl Iterator<Item = &'a Candidate>,
     included: &[Word],
-    filter: &Filter,
-    request: &Request,
+    filter: &Filter<'_>,
     seed: u64,
-) -> Vec<Pick> {
-    let mut ranked: Vec<Pick> = candidates.iter().filter_map(|candidate| rank(candidate, filter, request)).collect();
-    ranked.sort_unstable_by(|a, b| a.tier.cmp(&b.tier).then(b.merit.total_cmp(&a.merit)).then(a.word.cmp(&b.word)));
-    let included = included.iter().map(|&word| Pick {
+) -> Selection {
+    let (request, wanted) = (filter.request, Wanted::by(filter.request));
+    // The topic shifts the draw, so that one seed does not favor the same words in every list of a batch.
+    let seed = xxh3_64_with_seed(request.topic.key().as_bytes(), seed);
+    let mut ranked: Vec<Pick> = candidates.filter_map(|candidate| rank(candidate, filter, seed)).collect();
+    ranked.sort_by(|a, b| a.tier.cmp(&b.tier).then(b.luck.total_cmp(&a.luck)));
+    let own = |&word| Pick {
         word,
+        proposed: word,
         relevance: 1.0,
         origin: Origin::Caller,
         tier: Tier::Included,
         merit: 1.0,
-    });
+        luck: 1.0,
+    };
+    let ranked: Vec<Pick> = included.iter().map(own).chain(ranked).collect();
 
-    // Twice the quota leaves the seed enough runners-up to choose from.
-    let depth = 2 * request.words_per_length;
-    let mut columns = GAME_LENGTHS.map(|_| Vec::new());
     let mut families = HashSet::new();
-    for pick in included.chain(ranked) {
-        let column = &mut columns[pick.word.len() - GAME_LENGTHS[0]];
-        if column.len() < depth
-            && (pick.tier == Tier::Included || filter.admits(pick.word))
-            && families.insert(lexicon::family(pick.word.as_str()))
-        {
-            column.push(pick);
+    let mut fill = || {
+        let mut columns = vec![Vec::new(); wanted.quotas()];
+        for &pick in &ranked {
+            let column = wanted.quota_of_length(pick.word.len()).map(|place| &mut columns[place]);
+            if let Some(column) = column.filter(|column| column.len() < quota(request))
+                && (pick.tier == Tier::Included
+                    || filter.admits(pick.proposed) && (pick.word == pick.proposed || !filter.excludes(pick.word)))
+                && families.insert(filter::family(pick.proposed))
+            {
+                column.push(pick);
+            }
         }
-    }
-    variety::choose(columns, request.words_per_length, &request.topic, seed)
+        for column in &mut columns {
+            column.sort_by(|a, b| a.tier.cmp(&b.tier).then(b.merit.total_cmp(&a.merit)));
+        }
+        columns.concat()
+    };
+    Selection { picks: fill(), spares: fill() }
 }
 
-fn rank(candidate: &Candidate, filter: &Filter, request: &Request) -> Option<Pick> {
-    let &Candidate { word, origin, is_name, .. } = candidate;
-    let relevance = candidate.relevance();
-    let tier = match origin {
-        Origin::Space => Tier::Leading,
-        _ if filter.selected.is_empty() => Tier::Rest,
-        _ if relevance >= WEAK_BELOW => Tier::Leading,
-        _ if filter.selected.contains(&word) => Tier::Selected,
-        _ => Tier::Rest,
-    };
-    if is_name && (relevance < NAME_FROM || !request.proper_nouns) && !filter.selected.contains(&word) {
+fn rank(candidate: &Candidate, filter: &Filter<'_>, seed: u64) -> Option<Pick> {
+    let (&Candidate { word, log_odds, wrong, origin, is_name, may_fill }, request) = (candidate, filter.request);
+    let relevance = sigmoid(log_odds);
+    let (fits, is_selected) = (relevance >= WEAK_BELOW, filter.selected.contains(&word));
+    let may_fill = may_fill && !is_name && filter.care.allows_filler();
+    if !is_selected && (!fits && !may_fill || is_name && !request.proper_nouns) {
         return None;
     }
-    Some(Pick { word, relevance, origin, tier, merit: relevance - level_penalty(word, request.level) })
+    let penalty = level_penalty(word, request.level);
+    let tier = match (fits, penalty == 0.0) {
+        (true, true) if origin == Origin::Space => Tier::FromSpace,
+        (true, true) => Tier::Fitting,
+        (true, false) if !filter.selected.is_empty() => Tier::OffLevel,
+        _ if is_selected => Tier::Selected,
+        _ => Tier::Rest,
+    };
+    // Drawn for each word by itself, so that leaving one word out changes the luck of no other.
+    let draw = xxh3_64_with_seed(word.as_str().as_bytes(), seed) as i32 as f32 / i32::MAX as f32;
+    let sway = if request.count.is_some() { SEED_SWAY_OF_COUNT } else { SEED_SWAY };
+    let cost = COST_OF_WRONG * wrong + penalty;
+    let (merit, luck) = (relevance - cost, sigmoid(log_odds + sway * draw) - cost);
+    Some(Pick {
+        word: respell_for(&request.topic, word, request.spelling),
+        proposed: word,
+        relevance,
+        origin,
+        tier,
+        merit,
+        luck,
+    })
 }
 
 fn level_penalty(word: Word, level: Level) -> f32 {

@@ -4,15 +4,13 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::ranker::Ranker;
-use super::{Candidate, Origin, Scores};
-use crate::base::request::Effort;
-use crate::base::topic::Topic;
-use crate::base::word::Word;
+use super::Wanted;
+use super::local::Findings;
+use crate::base::request::Request;
 use crate::lexicon;
 
 /// A key has one slot and replaces what was there, which bounds the folder at about 130 MB with no housekeeping.
-const SLOTS: u16 = 4096;
+const SLOTS: u16 = 1024;
 
 pub(crate) struct Entry {
     path: PathBuf,
@@ -20,12 +18,11 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    pub(crate) fn new(cache_dir: &Path, fingerprint: &str, topic: &Topic, effort: Effort) -> Self {
+    pub(crate) fn new(cache_dir: &Path, fingerprint: &str, request: &Request) -> Self {
         let mut key = Sha256::new();
-        // Any change to the prompts or passes goes with a refitted ranker, so its weights stand for the whole recipe.
-        let build = [env!("CARGO_PKG_VERSION"), std::env::consts::ARCH, lexicon::version()];
-        let recipe = [Ranker::Model.weights(), Ranker::Probe.weights()];
-        for part in build.into_iter().chain(recipe).chain([fingerprint, &effort.to_string(), topic.key()]) {
+        let asked = format!("{} {:?}", request.effort, Wanted::by(request));
+        // Any change to the prompts or passes goes with refitted rankers, so the lexicon's version stands for them too.
+        for part in [env!("CARGO_PKG_VERSION"), lexicon::version(), fingerprint, &asked, request.topic.key()] {
             key.update(part);
             key.update([0]);
         }
@@ -34,31 +31,24 @@ impl Entry {
         Self { path: cache_dir.join("scores").join(format!("{slot:04}.bin")), key }
     }
 
-    /// The scores, unless the slot is empty, damaged or holds another key's.
-    pub(crate) fn read(&self) -> Option<Scores> {
-        let body = read_sealed(&self.path, &self.key)?;
-        let (lexicon_part, rest) = body.split_at_checked(lexicon::entries().len() * size_of::<f32>())?;
-        let log_odds = lexicon_part.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
-        let (raw, others): (String, Vec<(Word, f32, bool)>) = serde_json::from_slice(rest).ok()?;
-        let mut scores = Scores::of_lexicon(log_odds, Origin::Model, raw);
-        scores.candidates.extend(others.into_iter().map(|(word, log_odds, is_name)| Candidate {
-            word,
-            log_odds,
-            origin: Origin::Model,
-            is_name,
-            wrong: 0.0,
-            may_fill: false,
-        }));
-        Some(scores)
+    /// None if the slot is empty, damaged or holds another key's.
+    pub(super) fn read(&self) -> Option<Findings> {
+        serde_json::from_slice(&read_sealed(&self.path, &self.key).filter(|_| !is_bypassed())?).ok()
     }
 
-    pub(crate) fn write(&self, scores: &Scores) {
-        let (in_lexicon, others) = scores.candidates.split_at(lexicon::entries().len());
-        let others: Vec<_> = others.iter().map(|other| (other.word, other.log_odds, other.is_name)).collect();
-        let mut body: Vec<u8> = in_lexicon.iter().flat_map(|candidate| candidate.log_odds.to_le_bytes()).collect();
-        body.extend(serde_json::json!([scores.raw, others]).to_string().bytes());
-        write_sealed(&self.path, &self.key, &body);
+    /// Whether there is any use in writing it.
+    pub(super) fn is_missing(&self) -> bool {
+        !is_bypassed() && read_sealed(&self.path, &self.key).is_none()
     }
+
+    pub(super) fn write(&self, findings: &Findings) {
+        write_sealed(&self.path, &self.key, &serde_json::to_vec(findings).expect("findings are plain data"));
+    }
+}
+
+/// A run that records tables for fitting must always ask the model.
+fn is_bypassed() -> bool {
+    cfg!(feature = "lab") && std::env::var_os("WRDLER_LAB").is_some()
 }
 
 /// The contents of a file that [`write_sealed`] wrote whole, and under the same key.

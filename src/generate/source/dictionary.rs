@@ -1,28 +1,36 @@
 //! Scores from the embedded vectors and subjects alone.
 
-use super::meaning::{Meaning, leaders};
-use super::ranker::Ranker;
-use super::{Origin, Query, Scores, Source};
+use super::{Candidate, Origin, Query, Scores, Source, Wanted};
 use crate::base::error::Result;
 use crate::base::topic::Topic;
-use crate::lexicon::vectors::{self, Vector};
+use crate::generate::ranking::{Meaning, Ranker, Stock, Table, best_where};
+use crate::lexicon::vectors::{self, TopicVector};
+
+/// How many of the nearest words are judged in full.
+const CONTENDERS: usize = 900;
 
 pub(crate) struct Dictionary;
 
 impl Source for Dictionary {
     fn score(&mut self, query: &Query<'_>) -> Result<Scores> {
-        Ok(score(&query.request.topic))
+        score(&query.request.topic, Wanted::by(query.request))
     }
 }
 
-pub(crate) fn score(topic: &Topic) -> Scores {
-    let topic = vectors::of_topic(&topic.words());
-    Scores::of_lexicon(log_odds(topic.vector.as_ref(), topic.known), Origin::Dictionary, String::new())
+pub(crate) fn score(topic: &Topic, wanted: Wanted) -> Result<Scores> {
+    score_meaning(topic.as_str(), vectors::of_topic(&topic.words()), wanted)
 }
 
-pub(super) fn log_odds(vector: Option<&Vector>, known: f32) -> Vec<f32> {
-    let mut meaning = Meaning::new(vector, known);
-    let leaders = if vector.is_some() { leaders(&meaning.nearness) } else { Vec::new() };
-    meaning.compare_with(&leaders, []);
-    Ranker::Dictionary.log_odds(&meaning.features)
+pub(super) fn score_meaning(name: &str, topic: TopicVector, wanted: Wanted) -> Result<Scores> {
+    let stock = Stock::embedded();
+    let meaning = Meaning::new(stock, topic);
+    let rough = meaning.with(&meaning.examples);
+    let contenders = best_where(&rough, CONTENDERS, |place| wanted.has(stock.words[place].word));
+    let mut table =
+        Table::new(name, stock, contenders.iter().map(|&place| stock.words[place].word).collect(), |_| false);
+    meaning.describe(&mut table);
+
+    let judged = table.rows.iter().zip(Ranker::Dictionary.judge(&table)?);
+    let judged = judged.map(|(row, judgement)| Candidate::judged(row, judgement, Origin::Dictionary));
+    Ok(Scores::new(judged.collect(), &rough, wanted))
 }

@@ -1,10 +1,13 @@
-//! Word vectors: how near in meaning each word of the lexicon is to a topic, with no model.
+//! Word vectors: how near in meaning a word is to a topic, with no model.
 //!
 //! `words/lexicon/VECTORS.md` says how they were made.
 
 mod table;
 
-use table::{DIMENSIONS, Query, TABLE, Term};
+pub(crate) use table::Query;
+use table::{DIMENSIONS, Row, TABLE, Term};
+
+use crate::base::word::Word;
 
 /// The most words in a phrase of the table, such as "day of the dead".
 const MAX_PHRASE_WORDS: usize = 4;
@@ -46,6 +49,11 @@ impl Vector {
         sums.iter().sum()
     }
 
+    /// The form in which to compare it with many stored vectors.
+    pub(crate) fn query(&self) -> Query {
+        Query::new(&self.0)
+    }
+
     /// The direction of the weighted sum, if it has one.
     pub(crate) fn mean(parts: impl IntoIterator<Item = (Self, f32)>) -> Option<Self> {
         let mut total = Self([0.0; DIMENSIONS]);
@@ -68,23 +76,28 @@ pub(crate) struct TopicVector {
     pub known: f32,
 }
 
-/// Cosines with one vector, in the order of the lexicon's entries.
-#[derive(Debug, Clone)]
-pub(crate) struct Similarities {
-    /// With the word's own vector.
-    pub word: Vec<f32>,
-    /// With the nearest of its own vector and those of its senses.
-    pub sense: Vec<f32>,
+/// A word's vector where it lies in the table.
+#[derive(Clone, Copy)]
+pub(crate) struct Stored(&'static Row);
+
+impl Stored {
+    pub(crate) fn vector(self) -> Vector {
+        Vector(self.0.values())
+    }
+
+    pub(crate) fn cosine(self, query: &Query) -> f32 {
+        query.dot(self.0)
+    }
+}
+
+/// As [`of_word`], without unpacking it.
+pub(crate) fn stored(word: Word) -> Option<Stored> {
+    find(&word.as_str().to_ascii_lowercase()).map(|term| Stored(&TABLE.words[term.row()]))
 }
 
 /// The vector of a lowercase word of any length, or else of its base form.
 pub(crate) fn of_word(word: &str) -> Option<Vector> {
     find(word).map(of_term)
-}
-
-/// The vector of a row of the lexicon. Panics if there is no such row.
-pub(crate) fn of_entry(index: usize) -> Vector {
-    Vector(TABLE.words[..TABLE.entries][index].values())
 }
 
 /// How likely a row of the lexicon is to belong in a list, whatever the topic: high for OTTER, low for ABATE.
@@ -107,15 +120,13 @@ pub(crate) fn of_topic(words: &[String]) -> TopicVector {
     TopicVector { known: if vector.is_some() { known / total } else { 0.0 }, vector }
 }
 
-/// Compares a vector with the whole lexicon.
-pub(crate) fn similarities(vector: &Vector) -> Similarities {
-    let query = Query::new(&vector.0);
-    let word: Vec<f32> = TABLE.words[..TABLE.entries].iter().map(|row| query.dot(row)).collect();
-    let mut sense = word.clone();
+/// For each row of the lexicon, the cosine of the nearest of its senses, or -1 if it has only its own vector.
+pub(crate) fn nearest_senses(query: &Query) -> Vec<f32> {
+    let mut nearest = vec![-1.0f32; TABLE.entries];
     for (owner, row) in TABLE.senses() {
-        sense[owner] = sense[owner].max(query.dot(row));
+        nearest[owner] = nearest[owner].max(query.dot(row));
     }
-    Similarities { word, sense }
+    nearest
 }
 
 fn of_term(term: &Term) -> Vector {

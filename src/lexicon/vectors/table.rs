@@ -45,7 +45,7 @@ impl Row {
 }
 
 /// A vector in integers, whose sums vectorize and come out the same on every processor.
-pub(super) struct Query {
+pub(crate) struct Query {
     /// The components that meet each of the four codes in a row's pairs of bytes, lowest bits first.
     planes: [[i16; HALF / 2]; 4],
     offset: f32,

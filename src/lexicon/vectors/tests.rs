@@ -12,6 +12,14 @@ fn row(word: &str) -> usize {
     TABLE.find(word).unwrap().row()
 }
 
+fn of_entry(index: usize) -> Vector {
+    stored(lexicon::entries()[index].word).unwrap().vector()
+}
+
+fn cosine(word: &str, text: &str) -> f32 {
+    of_word(word).unwrap().dot(&topic(text).vector.unwrap())
+}
+
 #[test]
 fn the_vectors_were_built_for_this_lexicon() {
     let stale = "vectors.bin is stale: run tools/lexicon/vectors.py";
@@ -32,15 +40,14 @@ fn every_vector_has_unit_length() {
 
 #[test]
 fn a_word_is_nearer_to_its_own_topic() {
-    let [sewing, volcano] = ["sewing", "volcanoes"].map(|text| similarities(&topic(text).vector.unwrap()).word);
-    assert!(sewing[row("needle")] > volcano[row("needle")] + 0.2);
-    assert!(volcano[row("lava")] > sewing[row("lava")] + 0.2);
+    assert!(cosine("needle", "sewing") > cosine("needle", "volcanoes") + 0.2);
+    assert!(cosine("lava", "volcanoes") > cosine("lava", "sewing") + 0.2);
 }
 
 #[test]
 fn a_lesser_sense_is_found() {
-    let near = similarities(&topic("birds").vector.unwrap());
-    assert!(near.sense[row("swift")] > near.word[row("swift")] + 0.1);
+    let senses = nearest_senses(&topic("birds").vector.unwrap().query());
+    assert!(senses[row("swift")] > cosine("swift", "birds") + 0.1);
 }
 
 #[test]
@@ -91,10 +98,9 @@ proptest! {
     #[test]
     fn integer_similarities_agree_with_dot(a in 0..TABLE.entries, b in 0..TABLE.entries, weight in 0.1f32..9.0) {
         let vector = Vector::mean([(of_entry(a), 1.0), (of_entry(b), weight)]).unwrap();
-        let near = similarities(&vector);
         for index in [a, b, 0, TABLE.entries - 1] {
-            prop_assert!((near.word[index] - vector.dot(&of_entry(index))).abs() < 1e-3);
-            prop_assert!(near.sense[index] >= near.word[index]);
+            let own = stored(lexicon::entries()[index].word).unwrap();
+            prop_assert!((own.cosine(&vector.query()) - vector.dot(&own.vector())).abs() < 1e-3);
         }
     }
 

@@ -20,7 +20,7 @@ const MAX_HEADER_BYTES: usize = 16 << 20;
 const DEFAULT_ROPE_THETA: f32 = 10_000.0;
 
 pub(super) fn open(path: &Path) -> Result<Checkpoint> {
-    let file = crate::llm::map(path)?;
+    let (file, _) = crate::llm::map(path)?;
     let header = &file[..file.len().min(MAX_HEADER_BYTES)];
     if declares_zero_alignment(header) {
         return Err(damaged(path, "its alignment is zero"));

@@ -21,7 +21,7 @@ pub(super) fn open(config: &Path, shards: &[PathBuf]) -> Result<Checkpoint> {
     let (architecture, mut shape) = read_config(config)?;
     let mut tensors = HashMap::new();
     for path in shards {
-        let file = crate::llm::map(path)?;
+        let (file, _) = crate::llm::map(path)?;
         for (name, view) in SliceSafetensors::new(&file).map_err(|cause| damaged(path, cause))?.tensors() {
             let dtype = match DType::try_from(view.dtype()) {
                 Ok(DType::F32) => GgmlDType::F32,

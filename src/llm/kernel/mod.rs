@@ -64,7 +64,6 @@ impl Kernel {
         &CHECKED.0
     }
 
-    #[cfg(test)]
     /// The kernels that the processor claims to support but that failed the check.
     pub(crate) fn rejected() -> impl Iterator<Item = &'static str> {
         CHECKED.1.iter().map(|kernel| kernel.name())

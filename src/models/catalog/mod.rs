@@ -23,6 +23,7 @@ pub(crate) struct Catalog {
     /// The user's come first, so that their names win.
     models: Vec<ModelSpec>,
     chain: Vec<String>,
+    optional: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -31,6 +32,8 @@ struct Document {
     #[serde(default, rename = "version")]
     _version: u32,
     chain: Option<Vec<String>>,
+    #[serde(default)]
+    optional: Vec<String>,
     #[serde(default, rename = "model")]
     models: Vec<ModelSpec>,
 }
@@ -60,9 +63,14 @@ impl Catalog {
         self.chain.iter().filter_map(|name| self.get(name)).collect()
     }
 
+    /// Whether the chain fetches this model only where there is room for it and nothing to fall back on.
+    pub(super) fn is_optional(&self, spec: &ModelSpec) -> bool {
+        self.optional.iter().any(|name| spec.answers_to(name))
+    }
+
     /// Adds the models in `text`, replacing those of the same name, and takes its chain if it has one.
     fn overlaid(mut self, text: &str, folder: &Path) -> Result<Self, String> {
-        let Document { chain, mut models, .. } = parse(text)?;
+        let Document { chain, optional, mut models, .. } = parse(text)?;
         for model in &mut models {
             model.path = model.path.take().map(|path| folder.join(path));
             model.check().map_err(|cause| format!("model {}: {cause}", quoted(&model.name)))?;
@@ -86,13 +94,15 @@ impl Catalog {
         if let Some(mut chain) = chain {
             // Every chain ends with the dictionary, whether it says so or not.
             chain.pop_if(|last| last.eq_ignore_ascii_case(DICTIONARY));
-            match chain.iter().find(|name| self.get(name).is_none()) {
+            match chain.iter().chain(&optional).find(|name| self.get(name).is_none()) {
                 Some(name) if name.eq_ignore_ascii_case(DICTIONARY) => {
                     return Err(format!("{DICTIONARY:?} can only come last in the chain"));
                 }
                 Some(name) => return Err(format!("the chain names {}, which is not a [[model]]", quoted(name))),
-                None => self.chain = chain,
+                None => (self.chain, self.optional) = (chain, optional),
             }
+        } else if !optional.is_empty() {
+            return Err("optional needs a chain beside it".into());
         }
         Ok(self)
     }
@@ -136,6 +146,7 @@ mod tests {
             chain_of(&with("").unwrap()),
             [
                 "microsoft/Phi-3-mini-4k-instruct",
+                "HuggingFaceTB/SmolLM3-3B",
                 "HuggingFaceTB/SmolLM2-1.7B-Instruct",
                 "HuggingFaceTB/SmolLM2-360M-Instruct"
             ]

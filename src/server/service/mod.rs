@@ -68,7 +68,7 @@ impl Service {
         };
         let shared = planner.clone();
         Ok(Self(Arc::new(Shared {
-            downloads: Downloads::new(move |name, observer| shared.plan(name, observer)),
+            downloads: Downloads::new(move |name, observer| shared.prepare(name, observer)),
             lists: SavedLists::new(planner.config.words_dir.clone()),
             model: queue("model", MODEL_QUEUE)?,
             space: queue("space", SPACE_QUEUE)?,
@@ -125,7 +125,15 @@ impl Service {
                         format!("the model gave no list within {SOURCE_LIMIT:?} (a lower effort is faster)")
                     }
                 };
+                let is_local = matches!(plan.choice, Choice::Model(_));
                 match timeout_at(deadline, self.run(request.clone(), plan, report.clone())).await {
+                    // Damaged weights have been deleted by now, so this starts preparing them again.
+                    Ok(Err(Error::Model(cause))) if is_local => {
+                        match self.0.downloads.wait(model_name, &*report).await? {
+                            Readiness::Pending(state) => format!("{cause}, and {state}"),
+                            Readiness::Ready(_) => cause,
+                        }
+                    }
                     Ok(answer) => return answer,
                     Err(_) => too_slow,
                 }

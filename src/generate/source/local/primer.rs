@@ -7,23 +7,21 @@ use sha2::{Digest, Sha256};
 use super::prompts;
 use crate::base::error::Result;
 use crate::generate::source::cache::{read_sealed_floats, write_sealed};
-use crate::llm::{Memory, Model, Token};
-
-/// How much of a token's usual log-probability is taken off it. All of it would favor rare words too much.
-const DISCOUNT: f32 = 0.5;
+use crate::llm::{Memory, Model};
 
 pub(super) struct Primer {
     /// The prompts' openings, already run.
     pub memory: Memory,
     /// Each token's mean log-probability of starting a list, over unlike topics.
-    background: Vec<f32>,
+    pub background: Vec<f32>,
 }
 
 impl Primer {
     pub(super) fn obtain(model: &Model, prepared: &Path) -> Result<Self> {
         let openings = prompts::openings(&model.vocabulary)?;
-        let lists = prompts::BACKGROUND_TOPICS.split(", ").map(|topic| prompts::list(&model.vocabulary, topic));
-        let lists = lists.collect::<Result<Vec<_>>>()?;
+        let facet = prompts::facet(&model.vocabulary, prompts::FACETS[0])?;
+        let list = |topic| Ok([prompts::list(&model.vocabulary, topic)?, facet.clone()].concat());
+        let lists = prompts::BACKGROUND_TOPICS.split(", ").map(list).collect::<Result<Vec<_>>>()?;
         let path = prepared.with_extension("primer");
         let key = Sha256::new().chain_update(format!("{} {openings:?} {lists:?}", std::env::consts::ARCH));
 
@@ -49,19 +47,5 @@ impl Primer {
         tree.truncate(primed);
         write_sealed(&path, &key, bytemuck::cast_slice(&[&background[..], &tree.dump()].concat()));
         Ok(Self { memory: tree.into_memory(), background })
-    }
-
-    pub(super) fn discount(&self, token: Token) -> f32 {
-        DISCOUNT * self.background[token as usize]
-    }
-
-    /// A prediction, less what the model would offer for any topic.
-    pub(super) fn topicality(&self, prediction: &[f32]) -> Vec<f32> {
-        prediction.iter().zip(&self.background).map(|(value, usual)| value - DISCOUNT * usual).collect()
-    }
-
-    /// How far a prediction departs from the background, in nats.
-    pub(super) fn surprise(&self, prediction: &[f32]) -> f32 {
-        prediction.iter().zip(&self.background).map(|(value, usual)| value.exp() * (value - usual)).sum()
     }
 }

@@ -7,8 +7,14 @@ use crate::base::error::Result;
 use crate::llm::{Token, Vocabulary};
 
 const LIST_TASK: &str = "For each topic, list short words that belong to it.";
-const LIST_EXAMPLES: &str = "Music words: drum, tune, sing, piano, loud, choir, chord, band\n\
-    Ancient Egypt words: tomb, mummy, sand, scribe, Nile, royal, carve\n";
+/// Each line has one facet of a topic, so that the model can be asked for any, and can propose its own.
+const LIST_EXAMPLES: &str = "Ancient Egypt - words: tomb, Nile, mummy, scribe, carve\n\
+    Tennis - terms: deuce, lob, volley, serve\n\
+    Harry Potter - characters: Ron, Dobby, Snape\n\
+    Sushi - ingredients: nori, rice, wasabi\n\
+    Gardening - verbs: dig, prune, weed\n";
+/// The facets that every topic has. The first is the widest.
+pub(super) const FACETS: [&str; 3] = ["words", "terms", "verbs"];
 
 const PROBE_TASK: &str = "List words connected with a topic.";
 const PROBE_OPENING: &str = "Here are words connected with";
@@ -18,8 +24,14 @@ pub(super) const BACKGROUND_TOPICS: &str = "Airports, Algebra, Banking, Carpets,
     Deserts, Elections, Fairy Tales, Fruit, Glass, Hotels, Insects, Ireland, Judo, Laundry, Libraries, Medicine, \
     Mining, Poetry, Radio, Reptiles, Rivers, Robots, Sleep, Soup, Trains, Trees, Vikings, Weddings";
 
+/// Ends where a facet goes.
 pub(super) fn list(vocabulary: &Vocabulary, topic: &str) -> Result<Vec<Token>> {
-    vocabulary.encode_chat(LIST_TASK, &format!("{LIST_EXAMPLES}{} words:", title_case(topic)))
+    vocabulary.encode_chat(LIST_TASK, &format!("{LIST_EXAMPLES}{} -", title_case(topic)))
+}
+
+/// Follows [`list`], and ends where the first word goes.
+pub(super) fn facet(vocabulary: &Vocabulary, facet: &str) -> Result<Vec<Token>> {
+    vocabulary.encode_continuation(&format!(" {facet}:"))
 }
 
 /// Ends where a word to be probed goes. The `shown` words, best first, say what is meant by the topic.
@@ -36,7 +48,7 @@ pub(super) fn openings(vocabulary: &Vocabulary) -> Result<[Vec<Token>; 2]> {
     Ok([vocabulary.encode_chat(LIST_TASK, LIST_EXAMPLES)?, vocabulary.encode_chat(PROBE_TASK, PROBE_OPENING)?])
 }
 
-pub(super) fn title_case(text: &str) -> String {
+fn title_case(text: &str) -> String {
     let mut previous = ' ';
     let cased = |letter: char| {
         if std::mem::replace(&mut previous, letter) == ' ' { letter.to_ascii_uppercase() } else { letter }

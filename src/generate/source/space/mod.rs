@@ -53,7 +53,7 @@ impl Source for Space<'_> {
             return Err(Error::Model("HF_WORD_LIST_REPO_ID is not set; set it to a Space's owner/name or URL".into()));
         };
         let reply = Conversation { config: self.0, space, request, usable, observer }.run(TIME_LIMIT)?;
-        Ok(Scores { warnings: reply.warnings, ..super::from_space(&request.topic, &reply.words, reply.raw) })
+        Ok(Scores { warnings: reply.warnings, ..Scores::from_space(request, &reply.words, reply.raw)? })
     }
 }
 

@@ -1,0 +1,93 @@
+//! One topic's evidence so far, and what the rankers make of it.
+
+use super::Findings;
+use super::evidence::Evidence;
+use super::probe::SHOWN;
+use super::readings::Readings;
+use super::search::Search;
+use crate::base::error::Result;
+use crate::base::topic::Topic;
+use crate::generate::ranking::{Examples, Judgement, Meaning, Ranker, Row, Table, best, best_where};
+use crate::generate::source::{Candidate, Origin, Wanted};
+
+/// The table's rows: so many of the wanted words that the model likes best, as many of those that the vectors do, and
+/// a few of any length, which help to show what the topic is like.
+const CONTENDERS: usize = 500;
+const ANY_LENGTH: usize = 60;
+/// The log-odds from which a word is not worth probing.
+const SURE: f32 = 3.2;
+/// The words of the raw output.
+const RAW_WORDS: usize = 40;
+
+pub(super) struct Inquiry<'a> {
+    pub topic: &'a Topic,
+    pub wanted: Wanted,
+    pub meaning: &'a Meaning<'a>,
+    pub search: Search<'a>,
+    pub readings: Readings,
+}
+
+impl Inquiry<'_> {
+    /// Puts all the evidence in one table, and judges it.
+    pub(super) fn rank(&self) -> Result<Ranked> {
+        let (&Self { wanted, meaning, .. }, evidence) = (self, Evidence::new(&self.search));
+        let stock = meaning.stock;
+        let said = Examples::new(stock, evidence.ranked.iter().copied());
+        let near = best_where(&meaning.with(&said), CONTENDERS, |place| wanted.has(stock.words[place].word));
+        let words = (evidence.ranked.iter().copied().take(ANY_LENGTH))
+            .chain(evidence.ranked.iter().copied().filter(|&word| wanted.has(word)).take(CONTENDERS))
+            .chain(near.into_iter().map(|place| stock.words[place].word));
+        let mut table = Table::new(self.topic.as_str(), stock, words.collect(), |word| evidence.is_capitalized(word));
+        meaning.describe(&mut table);
+        said.describe(&mut table, "said", meaning);
+        evidence.describe(&mut table);
+        let row_of = |word| table.rows.binary_search_by_key(word, |row| row.word).ok().map(|index| &table.rows[index]);
+        let raw =
+            evidence.ranked.iter().take(RAW_WORDS).filter_map(row_of).map(Row::written).collect::<Vec<_>>().join(", ");
+        let mut ranked = Ranked { judgements: Ranker::Search.judge(&table)?, table, raw };
+        if !self.readings.is_empty() {
+            let best = Examples::new(stock, ranked.best_first().map(|row| row.word));
+            best.describe(&mut ranked.table, "best", meaning);
+            self.readings.describe(&mut ranked.table);
+            ranked.judgements = Ranker::Probe.judge(&ranked.table)?;
+        }
+        Ok(ranked)
+    }
+}
+
+/// A table, and a judgement of each row.
+pub(super) struct Ranked {
+    table: Table,
+    judgements: Vec<Judgement>,
+    raw: String,
+}
+
+impl Ranked {
+    pub(super) fn into_findings(self) -> Findings {
+        let judged = self.table.rows.iter().zip(self.judgements);
+        Findings {
+            judged: judged.map(|(row, judgement)| Candidate::judged(row, judgement, Origin::Model)).collect(),
+            raw: self.raw,
+        }
+    }
+
+    pub(super) fn best_first(&self) -> impl Iterator<Item = &Row> {
+        let log_odds: Vec<f32> = self.judgements.iter().map(|judgement| judgement.log_odds).collect();
+        best(&log_odds, log_odds.len()).into_iter().map(|index| &self.table.rows[index])
+    }
+
+    /// The attested words to show in a prompt, and the next `count` wanted ones, shared evenly among the quotas.
+    pub(super) fn to_probe(&self, count: usize, wanted: Wanted) -> (Vec<&Row>, Vec<&Row>) {
+        let mut rows = self.best_first().filter(|row| row.attested.is_some());
+        let shown = rows.by_ref().take(SHOWN).collect();
+        // The very surest will make a quota whatever the probe says. Only a count of the best needs their order.
+        let sure = self.judgements.iter().filter(|judgement| judgement.log_odds > SURE).count();
+        let rows = rows.skip(if wanted.quotas() > 1 { sure.saturating_sub(SHOWN) } else { 0 });
+        let mut room = vec![count / wanted.quotas(); wanted.quotas()];
+        let mut has_room = |quota: usize| room[quota].checked_sub(1).inspect(|&left| room[quota] = left).is_some();
+        let mut probed: Vec<&Row> = rows.filter(|row| wanted.quota_of(row.word).is_some_and(&mut has_room)).collect();
+        // Words that begin alike then share their first positions.
+        probed.sort_by_cached_key(|row| row.written());
+        (shown, probed)
+    }
+}
