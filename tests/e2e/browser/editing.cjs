@@ -12,7 +12,7 @@ async function add(page, text) {
 test("a list is shown, found and headed by its title as typed", async (t) => {
   const { page, server } = await visit(t);
   await generate(server, "Ocean Life");
-  await generate(server, "Café");
+  await post(server, "lists", { request: { topic: "Café" }, words: ["MENU"] });
   write(server, "week 1 #2.txt", "TIDE\nCORAL\n");
   await follow(page, "Saved lists");
   await page.getByRole("link", { name: /Ocean Life.*Ready to play/s }).waitFor();

@@ -2,7 +2,48 @@
 
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
-const { download, follow, generate, inspect, make, meaning, noticed, press, saved, setMeaning, shown, swap, textOf, visit } = require("./steps.cjs");
+const { download, follow, generate, inspect, make, meaning, noticed, press, saved, setMeaning, shown, sorted, swap, textOf, visit } = require("./steps.cjs");
+
+test("a count gives that many words of any length, best first, with their meanings", async (t) => {
+  const { page, server } = await visit(t);
+  await make(page, "Photosynthesis", { "How many words": "20" });
+  const { words, clues } = await generate(server, "Photosynthesis", { count: 20, clues: true, save: false });
+  assert.equal(words.length, 20);
+  assert.ok(words.some((word) => word.length > 6) && Object.keys(clues).length > 0);
+  assert.deepEqual(await shown(page), words);
+  assert.deepEqual(await page.locator(".meaning:visible").allTextContents(), words.map((word) => clues[word] ?? "Add a meaning"));
+  await page.locator("#result").scrollIntoViewIfNeeded();
+  await inspect(page, "vocabulary");
+  await swap(page, words[0]);
+  assert.deepEqual((await shown(page)).slice(1), words.slice(1));
+  await press(page, "Save list");
+  await noticed(page, "Saved 20 words");
+  assert.deepEqual(saved(server, "photosynthesis"), await shown(page));
+});
+
+test("a vocabulary list that is filled for the game gains no relative of its long words, and is saved whole", async (t) => {
+  const { page, server } = await visit(t);
+  await make(page, "Volcanoes", { "How many words": "20", "Words to include": "eruption" });
+  await press(page, "Fill the gaps");
+  await noticed(page, "Added");
+  await press(page, "Save list");
+  await noticed(page, "Saved");
+  assert.deepEqual(sorted(saved(server, "volcanoes")), sorted(await shown(page)));
+  assert.ok((await (await fetch(`${server.url}api/lists/volcanoes`)).json()).playable);
+});
+
+test("lengths and UK spelling shape the list, and bad lengths are explained", async (t) => {
+  const { page, server } = await visit(t);
+  await make(page, "Colors", { "Letters in a word": "3,6-7", Spelling: "uk" });
+  const ask = (spelling) => generate(server, "Colors", { lengths: "3,6-7", spelling, save: false });
+  const words = await shown(page);
+  assert.deepEqual(words, (await ask("uk")).words);
+  assert.notDeepEqual(words, (await ask("us")).words);
+  assert.deepEqual([...new Set(words.map((word) => word.length))], [3, 6, 7]);
+  await page.getByLabel("Letters in a word").fill("2");
+  await press(page, "Make a list");
+  await noticed(page, "from 3 to 15");
+});
 
 test("one's own meanings go into downloads, are kept with the list, and can be removed", async (t) => {
   const { page, server } = await visit(t);

@@ -66,6 +66,11 @@ export function requestOf({ request, state }, { more = [], isForGame = state.isF
   return { ...rest, include: include.filter((entry) => !unwanted.includes(entry.toUpperCase())), exclude: [...exclude, ...unwanted] };
 }
 
+/** Asks for the game's quota around the draft's words. Those of other lengths are excluded, to keep out their families. */
+function gameRequestOf(draft, more = []) {
+  return requestOf(draft, { more: [...more, ...draft.state.words.filter((word) => !isPlayed(word))], isForGame: true });
+}
+
 /** Each edit returns `{ text, fresh }`: what it did, and the words that it brought in. */
 function edit(draft, changes, text, fresh = []) {
   draft.past = [...draft.past, { state: draft.state, text }].slice(-UNDO_DEPTH);
@@ -90,7 +95,7 @@ async function offers(draft, request) {
 export async function swap(draft, word) {
   const { words, swappedOut, isFilled } = draft.state;
   if (!words.includes(word)) return null;
-  const request = requestOf(draft, { more: [word], isForGame: isFilled && isPlayed(word) });
+  const request = isFilled && isPlayed(word) ? gameRequestOf(draft, [word]) : requestOf(draft, { more: [word], isForGame: false });
   const fresh = (await offers(draft, request)).filter((offer) => request.count || offer.length === word.length).slice(0, 1);
   const text = fresh.length ? `Swapped ${word} for ${fresh[0]}.` : `Removed ${word}; no other word can take its place.`;
   return edit(draft, { words: words.flatMap((each) => (each === word ? fresh : each)), swappedOut: [...swappedOut, word] }, text, fresh);
@@ -98,7 +103,7 @@ export async function swap(draft, word) {
 
 export async function fill(draft) {
   const { words } = draft.state;
-  const offered = await offers(draft, requestOf(draft, { isForGame: true }));
+  const offered = await offers(draft, gameRequestOf(draft));
   const fresh = gapsIn(words).flatMap((gap, index) => ofLength(offered, GAME_LENGTHS[index]).slice(0, gap));
   if (!fresh.length) throw new Error("there are no more words to be had for this topic");
   return edit(draft, { words: [...words, ...fresh], isFilled: true }, `Added ${count(fresh.length, "word")}: ${named(fresh)}.`, fresh);
