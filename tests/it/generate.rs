@@ -129,7 +129,7 @@ fn included_words_steer_the_rest() {
 #[test]
 fn filters_that_leave_too_few_words_give_what_there_is_and_say_so() {
     let sandbox = Sandbox::new();
-    let list = with_dictionary(&sandbox, "Fruit", &["--lengths", "4,15", "--words-per-length", "100"]);
+    let list = with_dictionary(&sandbox, "Fruit", &["--lengths", "4,15", "--per-length", "100"]);
     let long = words(&list).iter().filter(|word| word.len() == 15).count();
     assert!((1..100).contains(&long) && words(&list).len() == 100 + long);
     let expected = format!("100 and {long} of 4 and 15 letters, not 100 of each");
@@ -151,7 +151,7 @@ fn a_count_gives_exactly_so_many_of_any_length_best_first() {
 fn the_dictionary_follows_the_topic_at_every_length() {
     let sandbox = Sandbox::new();
     for (topic, lengths, expected) in [("Pets", "3", ["CAT", "DOG"]), ("Geometry", "8-13", ["TRIANGLE", "PERIMETER"])] {
-        let list = with_dictionary(&sandbox, topic, &["--lengths", lengths, "--words-per-length", "12"]);
+        let list = with_dictionary(&sandbox, topic, &["--lengths", lengths, "--per-length", "12"]);
         assert!(expected.iter().all(|&word| words(&list).contains(word)), "{}", list["words"]);
     }
 }

@@ -91,6 +91,13 @@ fn shards_are_found_through_their_index_which_cannot_point_outside() {
     assert!(error_of(hub.command(&sandbox).args(["models", "pull", "acme/sly"]), 1).contains("damaged"));
 }
 
+/// The chain has four, but does not ask for SmolLM3 on a machine without room for it.
+fn models_asked_for(warnings: &[String]) -> usize {
+    4 - usize::from(
+        warnings.iter().any(|warning| warning.contains("of memory") || warning.contains("free on the disk")),
+    )
+}
+
 #[test]
 fn a_refusal_is_remembered_until_a_pull_or_a_new_token() {
     let (sandbox, hub) = (Sandbox::new(), LoopbackHub::new(&[]));
@@ -103,14 +110,15 @@ fn a_refusal_is_remembered_until_a_pull_or_a_new_token() {
         assert!(warnings.iter().any(|warning| warning.contains(&step) && warning.contains("403")), "{warnings:?}");
     }
 
+    let asked = models_asked_for(&warnings);
     let requests = || std::mem::take(&mut hub.state().requests);
-    assert_eq!(requests(), 3);
+    assert_eq!(requests(), asked);
     assert_eq!(generate(&mut hub.command(&sandbox)), first);
     assert_eq!(requests(), 0);
     error_of(hub.command(&sandbox).args(["models", "pull"]), 1);
-    assert_eq!(requests(), 3);
+    assert_eq!(requests(), asked);
     generate(hub.command(&sandbox).env("HF_TOKEN", "hf_new"));
-    assert_eq!(requests(), 3);
+    assert_eq!(requests(), asked);
 }
 
 #[test]
@@ -118,7 +126,8 @@ fn a_silent_hub_is_waited_for_once_and_tried_again_by_the_next_run() {
     let (sandbox, hub) = (Sandbox::new(), LoopbackHub::new(&[]));
     hub.state().is_silent = true;
     let list = generate(hub.command(&sandbox).env("HF_HUB_ETAG_TIMEOUT", "3"));
-    assert_eq!(strings(&list["warnings"]).iter().filter(|warning| warning.contains("cannot reach")).count(), 3);
+    let warnings = strings(&list["warnings"]);
+    assert_eq!(warnings.iter().filter(|warning| warning.contains("cannot reach")).count(), models_asked_for(&warnings));
     assert_eq!(hub.state().requests, 1);
     hub.state().is_silent = false;
     assert!(generate(&mut hub.command(&sandbox))["warnings"].to_string().contains("404"));
