@@ -109,20 +109,25 @@ def check_converter(wrdler: Wrdler, peer: Peer) -> None:
 
 
 def show_passes(wrdler: Wrdler, peer_pass: float) -> None:
-    print(f"| A pass of {PASS_POSITIONS} positions | 1.7B, a second | Against llama.cpp | 3B | Over the prepared size |")
+    print(
+        f"| A pass of {PASS_POSITIONS} positions | 1.7B, a second | Against llama.cpp | 3B | Over the prepared size |"
+    )
     print(f"|---|---|---|---|---|\n| llama.cpp | {PASS_POSITIONS / peer_pass:.0f} | 1x | | |")
     for kernel in wrdler.kernels():
         forced = replace(wrdler, kernel=kernel)
         large, largest = (forced.pass_seconds(model) for model in (LARGE, LARGEST))
         forced.forget_scores()
-        extra = forced.generate(TOPICS[0], LARGE)[2] - forced.prepared(LARGE).stat().st_size / 1e9
+        peak = forced.generate(TOPICS[0], LARGE, "--effort", "low" if kernel == "portable" else "medium")[2]
+        extra = peak - forced.prepared(LARGE).stat().st_size / 1e9
         rates = f"{PASS_POSITIONS / large:.0f} | {peer_pass / large:.1f}x | {PASS_POSITIONS / largest:.0f}"
         print(f"| `{kernel}` | {rates} | {extra:.2f} GB |", flush=True)
 
 
 def show_jobs(wrdler: Wrdler, baseline: float, phi3_tokenizer: Path | None) -> None:
     def show(name: str, seconds: float, peak: float = 0) -> None:
-        print(f"| {name} | {seconds:.3g} s | {baseline / seconds:.1f}x | {f'{peak:.2f} GB' if peak else ''} |", flush=True)
+        print(
+            f"| {name} | {seconds:.3g} s | {baseline / seconds:.1f}x | {f'{peak:.2f} GB' if peak else ''} |", flush=True
+        )
 
     def show_process(name: str, runner: Wrdler, model: str | Path) -> None:
         runner.forget_scores()

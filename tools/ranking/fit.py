@@ -54,7 +54,9 @@ def main() -> None:
     parser.add_argument("ranker", choices=["dictionary", "search", "probe"])
     parser.add_argument("runs", nargs="+", type=Path)
     parser.add_argument("--teacher", nargs="*", type=Path, default=[], help="runs of a model that stand in for ratings")
-    parser.add_argument("--validate", nargs="*", type=Path, default=[], help="cross-validate on these, and save nothing")
+    parser.add_argument(
+        "--validate", nargs="*", type=Path, default=[], help="cross-validate on these, and save nothing"
+    )
     parser.add_argument("--without", nargs="*", default=[], help="features to leave out")
     parser.add_argument("--units", type=int, default=UNITS)
     parser.add_argument("--decay", type=float, default=DECAY)

@@ -55,7 +55,11 @@ async def test_every_feature_works(target, mode, binary, env):
         assert "NEMO\tA clownfish in a film" in cards["text"]
         assert (await call(client, "rename_word_list", {"name": "ocean_life", "new_name": "Sea"}))["name"] == "sea"
         assert "NEMO" in (await call(client, "delete_word_list", {"name": "sea"}))["removed"]
-        for name, undone in [("sea", "delete"), ("sea", "rename"), *(("ocean_life", a) for a in ["add", "remove", "add"])]:
+        for name, undone in [
+            ("sea", "delete"),
+            ("sea", "rename"),
+            *(("ocean_life", a) for a in ["add", "remove", "add"]),
+        ]:
             assert (await call(client, "undo_word_list", {"name": name}))["undone"] == undone
         assert set((await call(client, "read_word_list", {"name": "ocean_life"}))["words"]) == set(expected)
         [saved] = (await call(client, "list_word_lists", {}))["lists"]
