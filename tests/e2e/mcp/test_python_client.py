@@ -5,7 +5,6 @@ import json
 import anyio
 import httpx2
 import pytest
-
 from mcp import Client, MCPError, StdioServerParameters
 
 pytestmark = pytest.mark.anyio

@@ -12,7 +12,6 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
-
 from mcp import Client
 
 pytestmark = pytest.mark.anyio
