@@ -155,3 +155,11 @@ fn the_dictionary_follows_the_topic_at_every_length() {
         assert!(expected.iter().all(|&word| words(&list).contains(word)), "{}", list["words"]);
     }
 }
+
+#[test]
+fn the_dictionary_saves_a_topic_that_it_knows_only_loosely() {
+    let sandbox = Sandbox::new();
+    for topic in ["Café", "Sci-Fi"] {
+        assert_eq!(with_dictionary(&sandbox, topic, &[])["metadata"]["new_words_saved"], "75", "{topic}");
+    }
+}

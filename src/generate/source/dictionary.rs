@@ -8,6 +8,13 @@ use crate::lexicon::vectors::{self, TopicVector};
 
 /// How many of the nearest words are judged in full.
 const CONTENDERS: usize = 900;
+/// How many of the best words [`lift`] keeps from being filler, for each quota and at the least.
+const LIFTED_PER_QUOTA: usize = 8;
+const LEAST_LIFTED: usize = 12;
+/// Their mean chance of being wrong, from which the topic is taken to be unknown.
+const MAX_WRONG: f32 = 0.15;
+/// Log-odds just clear of the line below which a word is weak.
+const NOT_WEAK: f32 = 0.21;
 
 pub(crate) struct Dictionary;
 
@@ -32,5 +39,18 @@ pub(super) fn score_meaning(name: &str, topic: TopicVector, wanted: Wanted) -> R
 
     let judged = table.rows.iter().zip(Ranker::Dictionary.judge(&table)?);
     let judged = judged.map(|(row, judgement)| Candidate::judged(row, judgement, Origin::Dictionary));
-    Ok(Scores::new(judged.collect(), &rough, wanted))
+    Ok(Scores::new(lift(judged.collect(), wanted), &rough, wanted))
+}
+
+/// The dictionary can be sure that its best words are related to a topic, and yet of no one of them that it plainly
+/// belongs. They are no filler, so every score is raised until they are not weak.
+fn lift(mut judged: Vec<Candidate>, wanted: Wanted) -> Vec<Candidate> {
+    judged.sort_by(|a, b| b.log_odds.total_cmp(&a.log_odds));
+    if let Some(best @ [.., last]) = judged.get(..LEAST_LIFTED.max(LIFTED_PER_QUOTA * wanted.quotas()))
+        && best.iter().map(|candidate| candidate.wrong).sum::<f32>() < MAX_WRONG * best.len() as f32
+    {
+        let shift = (NOT_WEAK - last.log_odds).max(0.0);
+        judged.iter_mut().for_each(|candidate| candidate.log_odds += shift);
+    }
+    judged
 }
