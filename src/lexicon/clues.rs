@@ -20,18 +20,28 @@ const BRITISH_BY_SENSE: [(&str, &str, &[&str]); 6] = [
     ("TIRE", "TYRE", &["cars"]),
 ];
 
+/// The log-odds of being right that a clue needs in a themed list, and the fewest words that can show a theme.
+const SURE: f32 = 1.27;
+const THEMED_FROM: usize = 10;
+
 /// The clues of those `words` that have one. The words may be in either spelling, and the clues are in `spelling`.
 pub(crate) fn for_words(topic: &Topic, words: &[Word], spelling: Spelling) -> BTreeMap<Word, String> {
     let context = context(topic, words);
-    let clue = |&word: &Word| Some((word, respell_text(context.pick(&senses(word))?.definition, spelling)));
-    words.iter().filter_map(clue).collect()
+    let mut picks: Vec<_> = words.iter().filter_map(|&word| Some((word, context.pick(&senses(word))?))).collect();
+    // In a themed list, a word whose senses are all far from the rest is likely a name or a term of art, and a wrong
+    // clue is worse than none. In a mixed list, such as a week's spellings, the ordinary senses are right.
+    let is_sure = |(_, (_, log_odds)): &(Word, (Sense, f32))| *log_odds >= SURE;
+    if picks.len() >= THEMED_FROM && 2 * picks.iter().filter(|pick| is_sure(pick)).count() > picks.len() {
+        picks.retain(is_sure);
+    }
+    picks.into_iter().map(|(word, (sense, _))| (word, respell_text(sense.definition, spelling))).collect()
 }
 
 /// [`respell`], and the spellings that depend on the sense: TIRE is TYRE for Cars, but METER stays for Electricity.
 pub(crate) fn respell_for(topic: &Topic, word: Word, spelling: Spelling) -> Word {
     let by_sense = BRITISH_BY_SENSE.iter().find(|(us, ..)| spelling == Spelling::Uk && *us == word.as_str());
     let british = by_sense.and_then(|(_, uk, themes)| {
-        context(topic, &[]).pick(&senses(word)).filter(|sense| has_any(sense, themes)).and(Word::new(uk))
+        context(topic, &[]).pick(&senses(word)).filter(|(sense, _)| has_any(sense, themes)).and(Word::new(uk))
     });
     british.unwrap_or_else(|| respell(word, spelling))
 }
@@ -95,6 +105,17 @@ mod tests {
             let clue = clue(topic, words, Spelling::Us).unwrap();
             assert!(clue.contains(expected), "{topic}, {words}: {clue}");
         }
+    }
+
+    #[test]
+    fn a_themed_list_goes_without_a_clue_that_is_unlikely_to_fit_but_a_mixed_one_does_not() {
+        let themed = "PASCAL CODE LOOP DEBUG SCRIPT SYNTAX COMPILER SOFTWARE ALGORITHM PROGRAM COMPUTER";
+        assert_eq!(clue("Programming", &themed.replace("PASCAL", "RUBY"), Spelling::Us), None);
+        assert!(clue("Programming", &themed.replace("PASCAL", "KEYBOARD"), Spelling::Us).is_some());
+        assert!(
+            clue("Week 3", "RUBY TABLE WINDOW GARDEN LETTER PURPLE MONKEY TRAIN CLOUD BREAD SMILE", Spelling::Us)
+                .is_some()
+        );
     }
 
     #[test]
