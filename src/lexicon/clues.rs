@@ -109,13 +109,13 @@ mod tests {
 
     #[test]
     fn a_themed_list_goes_without_a_clue_that_is_unlikely_to_fit_but_a_mixed_one_does_not() {
-        let themed = "PASCAL CODE LOOP DEBUG SCRIPT SYNTAX COMPILER SOFTWARE ALGORITHM PROGRAM COMPUTER";
-        assert_eq!(clue("Programming", &themed.replace("PASCAL", "RUBY"), Spelling::Us), None);
-        assert!(clue("Programming", &themed.replace("PASCAL", "KEYBOARD"), Spelling::Us).is_some());
+        let has_clue = |topic, words: &str| clue(topic, words, Spelling::Us).is_some();
+        let themed = "CODE LOOP DEBUG SCRIPT SYNTAX COMPILER SOFTWARE ALGORITHM PROGRAM COMPUTER";
         assert!(
-            clue("Week 3", "RUBY TABLE WINDOW GARDEN LETTER PURPLE MONKEY TRAIN CLOUD BREAD SMILE", Spelling::Us)
-                .is_some()
+            has_clue("Programming", &format!("KEYBOARD {themed}"))
+                && !has_clue("Programming", &format!("FLASK {themed}"))
         );
+        assert!(has_clue("Week 3", "FLASK TABLE WINDOW GARDEN LETTER PURPLE MONKEY TRAIN CLOUD BREAD SMILE"));
     }
 
     #[test]
