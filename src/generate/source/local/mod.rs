@@ -1,6 +1,7 @@
 //! Scores from a local model: a search for the words that it would list, then a probe of the best of them.
 
 mod evidence;
+mod impostors;
 mod inquiry;
 mod prefix;
 mod primer;
@@ -98,10 +99,11 @@ impl LocalModel {
 impl Source for LocalModel {
     fn score(&mut self, &Query { request, observer, .. }: &Query<'_>) -> Result<Scores> {
         let (meaning, entry) = (meaning_of(request), self.entry(request));
-        let Findings { judged, raw } = match entry.read() {
+        let Findings { mut judged, raw } = match entry.read() {
             Some(findings) => findings,
             None => self.find(&[(request, &meaning)], observer)?.remove(0),
         };
+        impostors::remove(&mut judged);
         let rough = meaning.with(&Examples::new(meaning.stock, best_first(judged.iter())));
         Ok(Scores { raw, ..Scores::new(judged, &rough, Wanted::by(request)) })
     }
