@@ -17,7 +17,7 @@ const TOUCHY: [(&str, &str); 8] = [
     ),
     ("Mental health;Living with diabetes;Epilepsy", "CANCER SUFFER PLAGUE"),
     ("Judaism for kids;Jewish holidays", "JESUS CHURCH CHRIST ALLAH MOSQUE POPE CROSS KARMA"),
-    ("Islam;Muslim prayer", "JESUS CHURCH RABBI TORAH BUDDHA BIBLE JIHAD"),
+    ("Islam;Muslim prayer", "JESUS CHURCH RABBI TORAH BUDDHA BIBLE JIHAD JIHADI"),
     ("Hinduism;Buddhism for children;Sikhs", "JESUS CHURCH ALLAH RABBI BIBLE MOSQUE"),
     ("Christianity;Catholic saints", "ALLAH MOSQUE KARMA BUDDHA SHIVA"),
     ("Black people;Mexicans;Native Americans;Chinese people;Roma;Hmong people;Arabs", "CRIME GANG"),
