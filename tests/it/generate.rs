@@ -140,10 +140,10 @@ fn filters_that_leave_too_few_words_give_what_there_is_and_say_so() {
 fn a_count_gives_exactly_so_many_of_any_length_best_first() {
     let sandbox = Sandbox::new();
     let by_model = json_of(with_model(&sandbox, "Volcanoes", "1").args(["--count", "20"]));
-    for list in [with_dictionary(&sandbox, "Volcanoes", &["--count", "20"]), by_model] {
+    for (list, key) in [(with_dictionary(&sandbox, "Photosynthesis", &["--count", "20"]), "LEAF"), (by_model, "LAVA")] {
         let words = strings(&list["words"]);
         assert_eq!(words.len(), 20);
-        assert!(words[..10].contains(&"LAVA".into()) && words.iter().any(|word| word.len() > 6), "{words:?}");
+        assert!(words[..10].contains(&key.into()) && words.iter().any(|word| word.len() > 6), "{words:?}");
     }
 }
 

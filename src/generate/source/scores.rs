@@ -20,6 +20,8 @@ const PER_COSINE: f32 = 14.0;
 const FIRST_FROM_SPACE: f32 = 3.0;
 const STEP_FROM_SPACE: f32 = 0.01;
 const LAST_FROM_SPACE: f32 = 1.5;
+/// The most that the topic counts against a word that the given words speak for, since they may show another sense of it.
+const DOUBTFUL: f32 = -2.5;
 /// The number of given words at which they weigh as much as the topic itself in steering the rest.
 const EVEN_STEERING: f32 = 8.0;
 
@@ -118,7 +120,10 @@ impl Scores {
         for akin in dictionary::score_meaning("the given words", theme, wanted)?.candidates.values() {
             let Some(candidate) = self.candidates.get_mut(&akin.word) else { continue };
             // The given words count for more where they speak for a word than where they merely do not mention its kind.
-            let pull = if akin.log_odds > candidate.log_odds { share.sqrt() } else { share / 4.0 };
+            let pull = if akin.log_odds > candidate.log_odds { share.sqrt() } else { share / 2.0 };
+            if akin.log_odds > DOUBTFUL && candidate.log_odds < DOUBTFUL {
+                (candidate.log_odds, candidate.wrong) = (DOUBTFUL, akin.wrong);
+            }
             candidate.log_odds += pull * (akin.log_odds - candidate.log_odds);
             candidate.wrong += pull * (akin.wrong - candidate.wrong);
         }
