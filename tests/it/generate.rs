@@ -68,7 +68,7 @@ fn the_models_own_words_get_in_by_default_but_never_as_filler() {
     let glossary = first_cells(include_str!("../../words/lexicon/glossary.tsv"));
     let attested = first_cells(include_str!("../../words/lexicon/attested.tsv"));
     let mut own = 0;
-    for topic in ["Programming Languages", "Harry Potter", "Japanese Food"] {
+    for topic in ["Programming Languages", "Harry Potter", "Linux Commands"] {
         let list = json_of(&mut with_model(&Sandbox::new(), topic, "1"));
         for word in words(&list).iter().filter(|word| !core.contains(&word[..]) && !glossary.contains(&word[..])) {
             assert!(attested.contains(&word[..]) && !strings(&list["weak"]).contains(word), "{word} for {topic}");
