@@ -52,6 +52,11 @@ pub(crate) fn read_at_most(source: impl Read, label: impl Display, max_bytes: u6
     Ok(bytes)
 }
 
+/// Whether a spreadsheet would run a cell that held this text.
+pub(crate) fn is_formula(cell: &str) -> bool {
+    cell.trim_start().starts_with(['=', '+', '-', '@'])
+}
+
 /// Decodes as a browser does: by the byte-order mark, or else as `chardetng` finds. `label` names the file in an error.
 pub(crate) fn decode(bytes: &[u8], label: impl Display) -> Result<String> {
     let refuse = |what: &str| Error::Invalid(format!("{label} is {what}; save it as plain text or CSV, in UTF-8"));

@@ -9,6 +9,7 @@ use super::shard::Shard;
 use super::swap::Swap;
 use crate::base::atomic;
 use crate::base::error::{Error, Result};
+use crate::base::text::is_formula;
 
 pub(super) const FILE: &str = "report.tsv";
 const HEADINGS: [&str; 5] = ["line", "topic", "words", "filler", "warnings"];
@@ -98,5 +99,5 @@ impl Report {
 /// The text on one line, with an apostrophe before anything that a spreadsheet would run.
 fn cell(text: &str) -> String {
     let text = text.replace(char::is_control, " ");
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    if is_formula(&text) { format!("'{text}") } else { text }
 }

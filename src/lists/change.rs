@@ -19,7 +19,8 @@ use crate::base::atomic;
 use crate::base::error::{Error, Result};
 use crate::base::word::Word;
 
-const LOCK_FILE: &str = ".lock";
+/// The file in the words folder that all writers lock.
+pub(crate) const LOCK_FILE: &str = ".lock";
 /// How long to wait for other writers. Each holds the lock for milliseconds, unless it has been suspended.
 const LOCK_PATIENCE: Duration = Duration::from_secs(20);
 

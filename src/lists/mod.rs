@@ -27,7 +27,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(crate) use self::change::Change;
+pub(crate) use self::change::{Change, LOCK_FILE};
 pub(crate) use self::curate::Given;
 pub(crate) use self::export::{Export, Format, Rendered};
 pub(crate) use self::file::{CLUE_MARK, Entry};

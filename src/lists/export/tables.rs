@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use csv::{Terminator, WriterBuilder};
 
+use crate::base::text::is_formula;
 use crate::base::word::Word;
 use crate::lexicon::difficulty::{difficulty, guess_difficulty};
 
@@ -39,7 +40,7 @@ pub(super) fn crossword(words: &[Word]) -> String {
 fn cell(clue: Option<&String>, guard: char) -> String {
     let parts = clue.into_iter().flat_map(|clue| clue.split(|c: char| c.is_whitespace() || c.is_control()));
     let line = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ");
-    if line.starts_with(['=', '+', '-', '@']) { format!("{guard}{line}") } else { line }
+    if is_formula(&line) { format!("{guard}{line}") } else { line }
 }
 
 fn write<const CELLS: usize>(format: &WriterBuilder, rows: impl Iterator<Item = [String; CELLS]>) -> String {

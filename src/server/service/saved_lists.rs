@@ -9,15 +9,13 @@ use tokio::sync::{Mutex, Semaphore};
 use super::without_panic;
 use crate::base::atomic;
 use crate::base::error::{Error, Result};
-use crate::lists::Store;
+use crate::lists::{LOCK_FILE, Store};
 
 /// How many calls work on the lists at once. The others wait their turn without a thread.
 const THREADS: usize = 8;
 /// How many of those threads may wait as long as the store likes for a lock that is stuck.
 const PATIENT_THREADS: usize = 4;
-/// The file that the store's writers lock.
-const LOCK_FILE: &str = ".lock";
-/// How long a generation that saves waits for that lock before it goes on, perhaps to a list that is not saved.
+/// How long a generation that saves waits for the store's lock before it goes on, perhaps to a list that is not saved.
 const LOCK_PATIENCE: Duration = Duration::from_secs(15);
 const LOCK_POLL: Duration = Duration::from_millis(20);
 
