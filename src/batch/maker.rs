@@ -14,9 +14,6 @@ use crate::base::word_list::WordList;
 use crate::generate::{Generated, Generator, Plan, ValidRequest};
 use crate::lists::{Paths, Store};
 
-/// The most topics that a model is offered at once.
-const LOOK_AHEAD: usize = 4;
-
 pub(super) struct Maker {
     pub generator: Generator,
     pub store: Store,
@@ -38,9 +35,7 @@ impl Maker {
         observer: &dyn BatchObserver,
     ) -> Result<()> {
         for (index, row) in rows.iter().enumerate() {
-            // A row with options of its own may name a file to read, which is not worth doing twice.
-            let plain = rows[index..].iter().map_while(|row| self.plain_request(row));
-            self.generator.look_ahead(&plain.take(LOOK_AHEAD).collect::<Vec<_>>(), &self.plan)?;
+            self.look_ahead(&rows[index..])?;
             let outcome = match self
                 .request(row)
                 .and_then(|request| self.make(&request, taken.as_ref().unwrap_or(&HashSet::new())))
@@ -72,8 +67,12 @@ impl Maker {
         Ok(request.for_topic(topic, request.seed.unwrap_or(self.seed)))
     }
 
-    fn plain_request(&self, row: &Row) -> Option<ValidRequest> {
-        matches!(row.request(&self.request), Ok(None)).then(|| self.request(row).ok()).flatten()
+    /// Offers a model the next rows, up to one with options of its own, whose request takes more work to make.
+    fn look_ahead(&mut self, rows: &[Row]) -> Result<()> {
+        let (batch, seed) = (&self.request, self.request.seed.unwrap_or(self.seed));
+        let plain = rows.iter().take_while(|row| matches!(row.request(batch), Ok(None)));
+        let requests = plain.map_while(|row| Some(batch.for_topic(Topic::new(row.topic()).ok()?, seed)));
+        self.generator.look_ahead(requests, &self.plan)
     }
 
     pub(super) fn make(&mut self, request: &ValidRequest, taken: &HashSet<Word>) -> Result<Generated> {

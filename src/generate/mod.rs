@@ -141,9 +141,9 @@ impl Generator {
     }
 
     /// Lets a model score the next few of a batch's `requests` in shared passes, which changes none of their words.
-    pub(crate) fn look_ahead(&mut self, requests: &[ValidRequest], plan: &Plan) -> Result<()> {
+    pub(crate) fn look_ahead(&mut self, requests: impl Iterator<Item = ValidRequest>, plan: &Plan) -> Result<()> {
         let Choice::Model(model) = &plan.choice else { return Ok(()) };
-        load(&mut self.model, model, &self.planner.config).look_ahead(requests.iter().map(|request| &**request), &())
+        load(&mut self.model, model, &self.planner.config).look_ahead(requests, &())
     }
 
     /// Frees the loaded model, if any.

@@ -10,6 +10,9 @@ pub(super) fn remove(judged: &mut Vec<Candidate>) {
     let fitting: Vec<(Word, f32, String)> =
         fitting.map(|other| (other.word, other.log_odds, sound(other.word))).collect();
     judged.retain(|candidate| {
+        if candidate.may_fill {
+            return true;
+        }
         let (word, own_sound) = (candidate.word, sound(candidate.word));
         let passes_for = |(other, log_odds, other_sound): &(Word, f32, String)| {
             if *other_sound == own_sound {
@@ -20,7 +23,7 @@ pub(super) fn remove(judged: &mut Vec<Candidate>) {
                 && *log_odds > candidate.log_odds
                 && lexicon::family(other.as_str()) != lexicon::family(word.as_str())
         };
-        candidate.may_fill || !fitting.iter().any(passes_for)
+        !fitting.iter().any(passes_for)
     });
 }
 

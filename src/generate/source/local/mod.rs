@@ -25,6 +25,7 @@ use super::{Candidate, Query, Scores, Source, Wanted, cache};
 use crate::base::error::Result;
 use crate::base::progress::Observer;
 use crate::base::request::Request;
+use crate::generate::ValidRequest;
 use crate::generate::ranking::{Examples, Meaning, Stock};
 use crate::lexicon::vectors;
 use crate::models::ReadyModel;
@@ -63,18 +64,18 @@ impl LocalModel {
     }
 
     /// If the first of `requests` is not cached, scores it together with as many of the next as fill the model's passes.
-    pub(crate) fn look_ahead<'a>(
+    pub(crate) fn look_ahead(
         &mut self,
-        requests: impl Iterator<Item = &'a Request>,
+        requests: impl Iterator<Item = ValidRequest>,
         observer: &dyn Observer,
     ) -> Result<()> {
         let mut requests = requests.peekable();
         let Some(effort) = requests.peek().map(|first| first.effort) else { return Ok(()) };
-        let is_due = |request: &&Request| request.effort == effort && self.entry(request).is_missing();
-        let due: Vec<&Request> = requests.take(recipe::topics_at_once(effort)).take_while(is_due).collect();
+        let is_due = |request: &ValidRequest| request.effort == effort && self.entry(request).is_missing();
+        let due: Vec<ValidRequest> = requests.take(recipe::topics_at_once(effort)).take_while(is_due).collect();
         if due.len() > 1 {
             let meanings: Vec<_> = due.iter().map(|request| meaning_of(request)).collect();
-            self.find(&due.into_iter().zip(&meanings).collect::<Vec<_>>(), observer)?;
+            self.find(&due.iter().map(|request| &**request).zip(&meanings).collect::<Vec<_>>(), observer)?;
         }
         Ok(())
     }
