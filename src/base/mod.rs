@@ -5,6 +5,8 @@ pub(crate) mod atomic;
 pub(crate) mod config;
 pub(crate) mod digest;
 pub(crate) mod error;
+#[cfg(feature = "lab")]
+pub(crate) mod lab;
 pub(crate) mod lengths;
 pub(crate) mod net;
 pub(crate) mod progress;

@@ -9,6 +9,7 @@ use crate::base::error::quoted;
 use crate::base::topic::Topic;
 use crate::base::word::Word;
 use crate::lexicon::attested::{self, Kind};
+use crate::lexicon::themes::Themes;
 use crate::lexicon::{self, vectors};
 
 const NEGATION: &str = r"\b(without|except|excluding|other than|apart from|not|no|non|never|(aren|isn|don|doesn|can) t|cannot) \w+|\w+ free\b";
@@ -75,6 +76,7 @@ fn is_english(word: &str) -> bool {
         || lexicon::base_form(&letters).is_some()
         || vectors::of_word(word).is_some()
         || letters.strip_suffix('S').is_some_and(is_attested)
+        || Themes::embedded().is_in_a_name(word)
 }
 
 /// The commonest vetted word, or plural of one, that is the fewest slips away: one, or two in a long word.
@@ -128,7 +130,7 @@ mod tests {
     #[test]
     fn ordinary_topics_get_no_warning() {
         let topics = "Ocean Life;Cinco de Mayo;Tour de France;Pokémon;Hogwarts;The Simpsons;Nursery Rhymes;French Food;\
-            World War II;3rd grade science;Children's Colours;Life in Spanish Villages;Leonardo da Vinci;Free Time";
+            World War II;3rd grade science;Children's Colours;Life in Spanish Villages;Leonardo da Vinci;Free Time;Chuseok";
         topics.split(';').for_each(|topic| assert_eq!(said(topic), "", "{topic}"));
     }
 }

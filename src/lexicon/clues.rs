@@ -10,7 +10,7 @@ use crate::base::request::Spelling;
 use crate::base::topic::Topic;
 use crate::base::word::Word;
 
-/// Words that the British spell otherwise in only some senses: both spellings, and a theme of each such sense.
+/// Words that the British spell otherwise in only some senses: both spellings, and a subject of each such sense.
 const BRITISH_BY_SENSE: [(&str, &str, &[&str]); 6] = [
     ("CHECK", "CHEQUE", &["money"]),
     ("CURB", "KERB", &["streets"]),
@@ -27,6 +27,12 @@ const THEMED_FROM: usize = 10;
 /// The clues of those `words` that have one. The words may be in either spelling, and the clues are in `spelling`.
 pub(crate) fn for_words(topic: &Topic, words: &[Word], spelling: Spelling) -> BTreeMap<Word, String> {
     let context = context(topic, words);
+    #[cfg(feature = "lab")]
+    crate::base::lab::record("senses", || {
+        let row = |sense: Sense| (sense.word, sense.number, sense.definition, context.evidence(&sense).to_vec());
+        let rows: Vec<_> = words.iter().flat_map(|&word| senses(word)).map(row).collect();
+        serde_json::json!({"topic": topic.as_str(), "senses": rows})
+    });
     let mut picks: Vec<_> = words.iter().filter_map(|&word| Some((word, context.pick(&senses(word))?))).collect();
     // In a themed list, a word whose senses are all far from the rest is likely a name or a term of art, and a wrong
     // clue is worse than none. In a mixed list, such as a week's spellings, the ordinary senses are right.
@@ -40,8 +46,8 @@ pub(crate) fn for_words(topic: &Topic, words: &[Word], spelling: Spelling) -> BT
 /// [`respell`], and the spellings that depend on the sense: TIRE is TYRE for Cars, but METER stays for Electricity.
 pub(crate) fn respell_for(topic: &Topic, word: Word, spelling: Spelling) -> Word {
     let by_sense = BRITISH_BY_SENSE.iter().find(|(us, ..)| spelling == Spelling::Uk && *us == word.as_str());
-    let british = by_sense.and_then(|(_, uk, themes)| {
-        context(topic, &[]).pick(&senses(word)).filter(|(sense, _)| has_any(sense, themes)).and(Word::new(uk))
+    let british = by_sense.and_then(|(_, uk, subjects)| {
+        context(topic, &[word]).pick(&senses(word)).filter(|(sense, _)| has_any(sense, subjects)).and(Word::new(uk))
     });
     british.unwrap_or_else(|| respell(word, spelling))
 }
@@ -54,8 +60,8 @@ fn context(topic: &Topic, words: &[Word]) -> Context {
 /// The senses that a word may have, as it is spelled and inflected.
 fn senses(word: Word) -> Vec<Sense> {
     let of = |text: &str| Word::new(text).into_iter().flat_map(senses_of);
-    if let Some((us, _, themes)) = BRITISH_BY_SENSE.iter().find(|(_, uk, _)| *uk == word.as_str()) {
-        return of(us).filter(|sense| has_any(sense, themes)).collect();
+    if let Some((us, _, subjects)) = BRITISH_BY_SENSE.iter().find(|(_, uk, _)| *uk == word.as_str()) {
+        return of(us).filter(|sense| has_any(sense, subjects)).collect();
     }
     let word = american(word);
     let own: Vec<Sense> = senses_of(word).collect();
@@ -81,8 +87,8 @@ fn is_irregular_plural(form: &str) -> bool {
     ["MEN", "REN", "ICE", "EET", "EETH", "EESE", "XEN", "A", "AE", "I"].iter().any(|ending| form.ends_with(ending))
 }
 
-fn has_any(sense: &Sense, themes: &[&str]) -> bool {
-    sense.themes.split(", ").any(|theme| themes.contains(&theme))
+fn has_any(sense: &Sense, subjects: &[&str]) -> bool {
+    sense.subjects.split_terminator(", ").any(|subject| subjects.contains(&subject))
 }
 
 #[cfg(test)]

@@ -14,6 +14,7 @@ pub(crate) mod safety;
 mod senses;
 mod sorted;
 pub(crate) mod spelling;
+pub(crate) mod themes;
 pub(crate) mod vectors;
 
 use std::sync::LazyLock;

@@ -1,33 +1,27 @@
 //! Which sense of a word a topic calls for: BANK differs for Rivers and for Money.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use super::family;
 use super::glossary::{Sense, senses_of};
+use super::themes::{self, Themes};
 use super::vectors::{self, Vector};
 use crate::base::word::Word;
 
-/// What each kind of evidence is worth in choosing among a word's senses, and in the log-odds that the choice is right.
-/// Both columns are logistic regressions on `tools/ranking/labels/senses.tsv`.
-const WEIGHTS: [[f32; 2]; 11] = [
-    [-0.4, 1.3],  // the sense's nearest theme, and the topic
-    [1.8, 2.3],   // that theme, and the list's centre
-    [-0.2, -1.5], // the whole sense, and the topic
-    [7.1, 2.0],   // the whole sense, and the list's company
-    [4.0, 1.1],   // the whole sense, and the list's centre
-    [4.2, 1.9],   // the whole sense, and the word itself
-    [0.0, 1.7],   // the word, and the topic
-    [0.0, 0.8],   // the word, and the list's centre
-    [1.6, 1.7],   // how many other words share its themes
-    [3.6, 1.7],   // a theme that the topic names outright
-    [1.0, 0.2],   // being the commonest sense
-];
-const BIAS: f32 = -3.1;
-/// What the best sense's lead over the next adds to those log-odds, up to that of a word's only sense.
-const PER_LEAD: f32 = 0.5;
+/// A header, then a row for each kind of evidence: its name, what it is worth in choosing among a word's senses, and what
+/// in the log-odds that the choice is right. `tools/ranking/senses.py` fits them.
+const WEIGHTS: &str = include_str!("../../words/lexicon/rankers/senses.tsv");
+/// The row for the best sense's lead over the next, and the lead of a word's only sense.
+const LEAD: &str = "(lead)";
 const MAX_LEAD: f32 = 4.0;
 /// The topic counts for so many words in the company and the centre, so that it decides for a short list.
 const TOPIC_WORDS: f32 = 3.0;
+/// How fast a theme's vote falls with its likeness below the likest one's, and the weight of votes that are not cast.
+const FALLOFF: f32 = 10.0;
+const UNCAST: f32 = 0.05;
+
+type Evidence = [(&'static str, f32); 20];
 
 /// A topic, and the words that were chosen for it.
 pub(super) struct Context {
@@ -36,75 +30,116 @@ pub(super) struct Context {
     /// What the words with only one sense are about, and the centre of all the words. They speak for "Week 3".
     company: Option<Vector>,
     centre: Option<Vector>,
-    /// The words that have each theme, in any sense.
-    themes: HashMap<&'static str, Vec<&'static str>>,
+    /// The words that have each of the glossary's subjects, in any sense.
+    sharers: HashMap<&'static str, Vec<&'static str>>,
     size: f32,
+    /// For each word and each theme that has it: the number of its sense there, and the theme's likeness to the list.
+    uses: HashMap<Word, Vec<(u8, f32)>>,
+    likest: f32,
 }
 
 impl Context {
     /// Both are in American spelling.
     pub(super) fn new(topic: &[String], words: &[Word]) -> Self {
-        let (mut themes, mut sure) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+        let (mut sharers, mut sure) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         for &word in words {
             let senses: Vec<Sense> = senses_of(word).collect();
             if let [only] = senses[..] {
-                sure.extend(vector_of(only.themes).map(|vector| (vector, 1.0)));
+                sure.extend(vector_of(only.subjects).map(|vector| (vector, 1.0)));
             }
             for sense in senses {
-                sense.themes.split(", ").for_each(|theme| themes.entry(theme).or_default().push(sense.word));
+                sense
+                    .subjects
+                    .split_terminator(", ")
+                    .for_each(|subject| sharers.entry(subject).or_default().push(sense.word));
             }
         }
         let meaning = vectors::of_topic(topic).vector;
         let lead = || meaning.clone().map(|vector| (vector, TOPIC_WORDS)).into_iter();
         let all = words.iter().filter_map(|&word| Some((vectors::stored(word)?.vector(), 1.0)));
+
+        let themes = Themes::embedded();
+        let likeness = themes::blend(&themes.by_name(topic), &themes.by_words(words.iter().map(|&word| (word, 1.0))));
+        let mut uses = HashMap::<_, Vec<_>>::new();
+        for (theme, member) in themes.uses(words) {
+            uses.entry(member.word).or_default().push((member.sense, likeness[theme]));
+        }
         Self {
             families: families(topic),
             company: Vector::mean(lead().chain(sure)),
             centre: Vector::mean(lead().chain(all)),
             topic: meaning,
-            themes,
+            sharers,
             size: words.len().max(1) as f32,
+            uses,
+            likest: likeness.into_iter().fold(0.0, f32::max),
         }
     }
 
-    /// The best of `senses`, which come commonest first, and the log-odds that it is right.
+    /// The best of `senses`, and the log-odds that it is right.
     pub(super) fn pick(&self, senses: &[Sense]) -> Option<(Sense, f32)> {
-        let weigh = |(rank, sense): (usize, &Sense)| {
-            let terms = self.evidence(sense, rank).into_iter().zip(WEIGHTS);
-            let (fit, odds) =
-                terms.fold((0.0, BIAS), |(fit, odds), (value, [a, b])| (fit + a * value, odds + b * value));
+        let weigh = |sense: &Sense| {
+            let terms = self.evidence(sense).map(|(name, value)| weights_of(name).map(|weight| weight * value));
+            let (fit, odds) = terms.iter().fold((0.0, 0.0), |(fit, odds), [a, b]| (fit + a, odds + b));
             (*sense, fit, odds)
         };
-        let mut weighed: Vec<(Sense, f32, f32)> = senses.iter().enumerate().map(weigh).collect();
+        let mut weighed: Vec<(Sense, f32, f32)> = senses.iter().map(weigh).collect();
         weighed.sort_by(|a, b| b.1.total_cmp(&a.1));
         let &(sense, fit, odds) = weighed.first()?;
         let lead = weighed.get(1).map_or(MAX_LEAD, |second| MAX_LEAD.min(fit - second.1));
-        Some((sense, odds + PER_LEAD * lead))
+        Some((sense, odds + weights_of(LEAD)[1] * lead))
     }
 
-    /// In the order of [`WEIGHTS`].
-    fn evidence(&self, sense: &Sense, rank: usize) -> [f32; WEIGHTS.len()] {
+    pub(super) fn evidence(&self, sense: &Sense) -> Evidence {
         let cosine = |a: &Option<Vector>, b: &Option<Vector>| a.as_ref().zip(b.as_ref()).map_or(0.0, |(a, b)| a.dot(b));
-        let themes = || sense.themes.split(", ");
-        let nearest = |to| themes().map(|theme| cosine(&vector_of(theme), to)).fold(0.0, f32::max);
-        let is_named = themes().any(|theme| families(&words_of(theme)).iter().all(|word| self.families.contains(word)));
-        let sharers = |theme| self.themes.get(theme).into_iter().flatten().filter(|&&word| word != sense.word).count();
-        let parts = [sense.themes, sense.definition].into_iter().filter_map(vector_of);
+        let subjects = || sense.subjects.split_terminator(", ");
+        let nearest = |to| subjects().map(|subject| cosine(&vector_of(subject), to)).fold(0.0, f32::max);
+        let is_named =
+            subjects().any(|subject| families(&words_of(subject)).iter().all(|word| self.families.contains(word)));
+        let sharers =
+            |subject| self.sharers.get(subject).into_iter().flatten().filter(|&&word| word != sense.word).count();
+        let parts = [sense.subjects, sense.definition].into_iter().filter_map(vector_of);
         let (whole, own) = (Vector::mean(parts.map(|part| (part, 1.0))), vector_of(sense.word));
+
+        let uses = Word::new(sense.word).and_then(|word| self.uses.get(&word)).map_or(&[][..], Vec::as_slice);
+        let side = |is_for: bool| uses.iter().filter(move |used| (used.0 == sense.number) == is_for).map(|used| used.1);
+        let votes = |is_for| side(is_for).map(|likeness| (FALLOFF * (likeness - self.likest)).exp()).sum::<f32>();
+        let likest = |is_for| side(is_for).fold(0.0, f32::max);
+        let (ayes, noes) = (votes(true), votes(false));
         [
-            nearest(&self.topic),
-            nearest(&self.centre),
-            cosine(&whole, &self.topic),
-            cosine(&whole, &self.company),
-            cosine(&whole, &self.centre),
-            cosine(&whole, &own),
-            cosine(&own, &self.topic),
-            cosine(&own, &self.centre),
-            (themes().map(sharers).sum::<usize>() as f32 / self.size).sqrt(),
-            f32::from(is_named),
-            f32::from(rank == 0),
+            ("(bias)", 1.0),
+            ("has_subjects", f32::from(!sense.subjects.is_empty())),
+            ("subject_to_topic", nearest(&self.topic)),
+            ("subject_to_centre", nearest(&self.centre)),
+            ("subject_is_topic", f32::from(is_named)),
+            ("subject_sharers", (subjects().map(sharers).sum::<usize>() as f32 / self.size).sqrt()),
+            ("sense_to_topic", cosine(&whole, &self.topic)),
+            ("sense_to_company", cosine(&whole, &self.company)),
+            ("sense_to_centre", cosine(&whole, &self.centre)),
+            ("sense_to_word", cosine(&whole, &own)),
+            ("word_to_topic", cosine(&own, &self.topic)),
+            ("word_to_centre", cosine(&own, &self.centre)),
+            ("is_commonest", f32::from(sense.number == 1)),
+            ("votes_for", ayes / (ayes + noes + UNCAST)),
+            ("votes_against", noes / (ayes + noes + UNCAST)),
+            ("likest_for", likest(true)),
+            ("likest_against", likest(false)),
+            ("likest_theme", self.likest),
+            ("uses_for", (side(true).count() as f32).ln_1p()),
+            ("uses_against", (side(false).count() as f32).ln_1p()),
         ]
     }
+}
+
+fn weights_of(name: &str) -> [f32; 2] {
+    static BY_NAME: LazyLock<HashMap<&str, [f32; 2]>> = LazyLock::new(|| {
+        let parse = |row: &'static str| {
+            let mut cells = row.split('\t');
+            Some((cells.next()?, [cells.next()?.parse().ok()?, cells.next()?.parse().ok()?]))
+        };
+        WEIGHTS.lines().skip(1).map(|row| parse(row).expect("the embedded weights are well formed")).collect()
+    });
+    *BY_NAME.get(name).unwrap_or_else(|| panic!("the embedded weights lack {name}"))
 }
 
 fn words_of(text: &str) -> Vec<String> {

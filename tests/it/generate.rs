@@ -66,11 +66,16 @@ fn the_models_own_words_get_in_by_default_but_never_as_filler() {
         |table: &'static str| table.lines().filter_map(|row| row.split('\t').next()).collect::<HashSet<_>>();
     let core = first_cells(include_str!("../../words/lexicon/lexicon.tsv"));
     let glossary = first_cells(include_str!("../../words/lexicon/glossary.tsv"));
+    let themes = include_str!("../../words/lexicon/themes.tsv").to_ascii_uppercase();
+    let themed = themes.lines().filter_map(|row| row.split_once('\t')).flat_map(|(_, words)| words.split_whitespace());
+    let themed: HashSet<&str> = themed.map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit())).collect();
     let attested = first_cells(include_str!("../../words/lexicon/attested.tsv"));
     let mut own = 0;
     for topic in ["Programming Languages", "Harry Potter", "Linux Commands"] {
         let list = json_of(&mut with_model(&Sandbox::new(), topic, "1"));
-        for word in words(&list).iter().filter(|word| !core.contains(&word[..]) && !glossary.contains(&word[..])) {
+        for word in
+            words(&list).iter().filter(|word| ![&core, &glossary, &themed].iter().any(|set| set.contains(&word[..])))
+        {
             assert!(attested.contains(&word[..]) && !strings(&list["weak"]).contains(word), "{word} for {topic}");
             own += 1;
         }

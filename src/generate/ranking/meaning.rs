@@ -1,10 +1,12 @@
 //! What the embedded vectors and subjects say about a topic's words.
 
+use super::kin::Kin;
 use super::stock::Cosines;
 use super::subjects::{Near, Shared};
 use super::{Row, Stock, Table, best};
 use crate::base::word::Word;
-use crate::lexicon::vectors::{TopicVector, Vector};
+use crate::lexicon::themes;
+use crate::lexicon::vectors::{self, TopicVector, Vector};
 
 /// How many of the best words so far are taken to show what the topic is like.
 const EXAMPLES: usize = 24;
@@ -25,16 +27,36 @@ pub(crate) struct Meaning<'a> {
     pub nearness: Vec<f32>,
     /// The nearest words.
     pub examples: Examples<'a>,
+    /// Each theme's likeness by its name, and what the likest say.
+    named: Vec<f32>,
+    kin: Kin,
 }
 
 impl<'a> Meaning<'a> {
-    pub(crate) fn new(stock: &'a Stock, topic: TopicVector) -> Self {
+    /// `topic` is in lowercase words.
+    pub(crate) fn new(stock: &'a Stock, topic: &[String]) -> Self {
+        Self::of(stock, vectors::of_topic(topic), stock.themes.by_name(topic))
+    }
+
+    /// The topic that some `words` have in common, whose mean is `centre`.
+    pub(crate) fn of_words(stock: &'a Stock, words: &[Word], centre: Vector) -> Self {
+        let named = stock.themes.by_words(words.iter().map(|&word| (word, 1.0)));
+        Self::of(stock, TopicVector { vector: Some(centre), known: 1.0 }, named)
+    }
+
+    fn of(stock: &'a Stock, topic: TopicVector, named: Vec<f32>) -> Self {
         let vector = topic.vector.as_ref();
         let (cosines, near) = rayon::join(|| stock.cosines(vector), || Near::new(&stock.subjects, vector));
         let nearness = rough_scores(stock, &cosines, |place| near.broad(Some(place)));
         let nearest = best(&nearness, if vector.is_some() { EXAMPLES } else { 0 });
         let examples = Examples::new(stock, nearest.into_iter().map(|place| stock.words[place].word));
-        Self { stock, topic, cosines, near, nearness, examples }
+        Self { stock, topic, cosines, near, nearness, examples, kin: Kin::new(stock.themes, &named), named }
+    }
+
+    /// What the themes say that are like the topic both by name and by its `examples`.
+    pub(crate) fn kin(&self, examples: &Examples<'_>) -> Kin {
+        let by_words = self.stock.themes.by_words(examples.words.iter().copied());
+        Kin::new(self.stock.themes, &themes::blend(&self.named, &by_words))
     }
 
     /// A rough score for each vetted word, by the topic and by `examples` of it.
@@ -56,12 +78,15 @@ impl<'a> Meaning<'a> {
         table.set_all("topic_is_subject", near.best);
         table.set_all("topic_known", self.topic.known);
         table.set_all("topic_cutoff", best(&self.nearness, CUTOFF_RANK).pop().map_or(0.0, |last| self.nearness[last]));
+        self.kin.describe(table, "topic");
         self.examples.describe(table, "near", self);
     }
 }
 
 /// Some of a topic's best words. Their centre finds its core, and the closest of them find its outlying clusters.
 pub(crate) struct Examples<'a> {
+    /// Each with its weight, and with its vector.
+    words: Vec<(Word, f32)>,
     vectors: Vec<(Word, Vector)>,
     pub centre: Option<Vector>,
     cosines: Cosines,
@@ -81,7 +106,7 @@ impl<'a> Examples<'a> {
         let (cosines, shared) = (stock.cosines(centre.as_ref()), Shared::new(&stock.subjects, vetted));
         let nearness = rough_scores(stock, &cosines, |place| shared.support(Some(place)));
         let vectors = known.into_iter().map(|(word, vector, _)| (word, vector)).collect();
-        Self { vectors, centre, cosines, shared, nearness }
+        Self { words, vectors, centre, cosines, shared, nearness }
     }
 
     /// Adds how like the examples each word is, and how well they hang together, in columns that begin with `name`.
@@ -96,6 +121,7 @@ impl<'a> Examples<'a> {
         table.set_all(&format!("{name}_agreement"), self.shared.agreement);
         table.set_all(&format!("{name}_cohesion"), cohesion);
         table.set_all(&format!("{name}_to_topic"), meaning.topic.vector.as_ref().map_or(0.0, with_centre));
+        meaning.kin(self).describe(table, name);
     }
 
     /// The mean cosine of the three nearest examples. An example is no evidence for itself.

@@ -3,8 +3,7 @@
 //! A request's contenders are the rows of one [`Table`]. Each source of evidence adds named columns, and a fitted
 //! [`Ranker`] reads those that it names.
 
-#[cfg(feature = "lab")]
-mod lab;
+mod kin;
 mod meaning;
 mod ranker;
 mod stock;
@@ -44,7 +43,7 @@ pub(crate) fn best_where(scores: &[f32], count: usize, keep: impl Fn(usize) -> b
 /// An embedded file of `words/lexicon/rankers`, or what a build with the `lab` feature is given in its place.
 pub(crate) fn fitted(name: &str, embedded: &'static str) -> std::borrow::Cow<'static, str> {
     #[cfg(feature = "lab")]
-    if let Some(text) = lab::replacement(name) {
+    if let Some(text) = crate::base::lab::replacement(name) {
         return text.into();
     }
     let _ = name;

@@ -36,7 +36,7 @@ impl Ranker {
             Self::Probe => ("probe", include_str!("../../../words/lexicon/rankers/probe.tsv")),
         };
         #[cfg(feature = "lab")]
-        super::lab::record(name, table);
+        crate::base::lab::record(name, || table.to_json());
         judge(&fitted(name, embedded), table)
             .map_err(|cause| Error::Model(format!("the {name} ranker cannot judge {}: {cause}", table.topic)))
     }

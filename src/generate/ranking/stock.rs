@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use rayon::prelude::*;
-
 use super::subjects::Subjects;
 use crate::base::word::Word;
 use crate::lexicon::attested::{self, Kind};
+use crate::lexicon::themes::Themes;
 use crate::lexicon::vectors::{self, Stored, Vector};
 use crate::lexicon::{self, glossary};
 
@@ -23,6 +22,8 @@ pub(crate) struct Stock {
     /// In alphabetical order.
     pub words: Vec<Vetted>,
     pub(super) subjects: Subjects,
+    /// Their words are vetted too, but only a theme that is like the topic brings one up.
+    pub(super) themes: &'static Themes,
 }
 
 /// Cosines with one vector, in the order of the stock.
@@ -39,13 +40,14 @@ impl Stock {
             let rows = include_str!("../../../words/lexicon/subjects.tsv").lines().skip(1);
             let core = lexicon::entries().iter().map(|entry| (entry.word.as_str(), ""));
             let labelled = rows.filter_map(|row| row.split_once('\t'));
-            Stock::new(core.chain(labelled).chain(glossary::senses().map(|sense| (sense.word, sense.themes))))
+            let defined = glossary::senses().map(|sense| (sense.word, sense.subjects)).filter(|row| !row.1.is_empty());
+            Stock::new(core.chain(labelled).chain(defined), Themes::embedded)
         });
         &STOCK
     }
 
     /// Each row is a word and some of its subjects, strongest first, with `, ` between them.
-    pub(super) fn new<'a>(rows: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+    pub(super) fn new<'a>(rows: impl Iterator<Item = (&'a str, &'a str)>, themes: fn() -> &'static Themes) -> Self {
         let mut labels: BTreeMap<Word, Vec<&str>> = BTreeMap::new();
         for (word, subjects) in rows {
             labels.entry(Word::new(word).expect("a vetted word is well formed")).or_default().push(subjects);
@@ -57,8 +59,9 @@ impl Stock {
             core: lexicon::index_of(word),
             vector: vectors::stored(word),
         };
-        let (words, subjects) = rayon::join(|| words.par_iter().map(vetted).collect(), || Subjects::new(&labels));
-        Self { words, subjects }
+        let (themes, (words, subjects)) =
+            rayon::join(themes, || (words.iter().map(vetted).collect(), Subjects::new(&labels)));
+        Self { words, subjects, themes }
     }
 
     pub(crate) fn place_of(&self, word: Word) -> Option<usize> {

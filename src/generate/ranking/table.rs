@@ -11,8 +11,10 @@ use crate::lexicon::vectors::Vector;
 
 pub(crate) struct Row {
     pub word: Word,
-    /// Its place in the [`Stock`], if it is a vetted word.
+    /// Its place in the [`Stock`], if it has one.
     pub place: Option<usize>,
+    /// How many themes have it.
+    themes: f32,
     pub attested: Option<Attested>,
     pub vector: Option<Vector>,
     /// Whether this topic would write it with a capital, as with a character called Piggy.
@@ -23,6 +25,10 @@ impl Row {
     /// A word that no dictionary lists is a name if it is written as one.
     pub(crate) fn is_name(&self) -> bool {
         self.capitalized && !self.is(Kind::Word)
+    }
+
+    pub(crate) fn is_vetted(&self) -> bool {
+        self.place.is_some() || self.themes > 0.0
     }
 
     /// As running text has it.
@@ -58,14 +64,23 @@ impl Table {
         let row = |&word: &Word| {
             let attested = attested::find(word);
             let capitalized = attested.is_some_and(|attested| attested.kind == Kind::Name) || capitalized(word);
-            Row { word, place: stock.place_of(word), attested, vector: stock.vector_of(word), capitalized }
+            Row {
+                word,
+                place: stock.place_of(word),
+                themes: stock.themes.count_of(word),
+                attested,
+                vector: stock.vector_of(word),
+                capitalized,
+            }
         };
         let mut table =
             Self { topic: topic.into(), rows: words.par_iter().map(row).collect(), columns: BTreeMap::new() };
         table.set("zipf", |row| row.attested.map_or(0.0, |attested| attested.zipf));
         table.set("log_length", |row| (row.word.len() as f32).ln());
         table.set("is_name", |row| f32::from(row.is_name()));
-        table.set("is_vetted", |row| f32::from(row.place.is_some()));
+        table.set("is_vetted", |row| f32::from(row.is_vetted()));
+        table.set("is_stocked", |row| f32::from(row.place.is_some()));
+        table.set("log_themes", |row| row.themes.ln_1p());
         table.set("is_core", |row| f32::from(row.place.is_some_and(|place| stock.words[place].core.is_some())));
         table.set("is_unlisted", |row| f32::from(row.is(Kind::Unlisted) || row.attested.is_none()));
         table.set("has_vector", |row| f32::from(row.vector.is_some()));
@@ -86,7 +101,13 @@ impl Table {
         self.columns.get(name).map(Vec::as_slice)
     }
 
-    #[cfg(any(test, feature = "lab"))]
+    #[cfg(feature = "lab")]
+    pub(super) fn to_json(&self) -> serde_json::Value {
+        let words: Vec<String> = self.rows.iter().map(Row::written).collect();
+        serde_json::json!({"topic": self.topic, "words": words, "columns": self.columns})
+    }
+
+    #[cfg(test)]
     pub(crate) fn columns(&self) -> impl Iterator<Item = (&str, &[f32])> {
         self.columns.iter().map(|(name, values)| (name.as_str(), values.as_slice()))
     }

@@ -1,8 +1,11 @@
 //! The ranking on a toy stock, so that these tests outlast any change to the embedded words and weights.
 
+use std::sync::LazyLock;
+
 use super::subjects::{Near, Shared};
 use super::*;
 use crate::base::word::Word;
+use crate::lexicon::themes::Themes;
 use crate::lexicon::vectors;
 
 const TOY: [(&str, &str); 8] = [
@@ -15,9 +18,11 @@ const TOY: [(&str, &str); 8] = [
     ("PYROCLASTIC", "volcanoes"),
     ("SPOON", "kitchen"),
 ];
+const TOY_THEMES: &str = "header\nvolcanoes\tlava vent Vulcan\trock\ncamping\ttent stake\trock\ngeology\trock fault\t";
 
 fn toy() -> Stock {
-    Stock::new(TOY.into_iter())
+    static THEMES: LazyLock<Themes> = LazyLock::new(|| Themes::new(TOY_THEMES));
+    Stock::new(TOY.into_iter(), || &THEMES)
 }
 
 fn word(text: &str) -> Word {
@@ -29,7 +34,7 @@ fn table_of(stock: &Stock, words: &str) -> Table {
 }
 
 fn meaning<'a>(stock: &'a Stock, topic: &str) -> Meaning<'a> {
-    Meaning::new(stock, vectors::of_topic(&[topic.to_owned()]))
+    Meaning::new(stock, &[topic.to_owned()])
 }
 
 #[test]
@@ -56,6 +61,20 @@ fn words_vouch_for_their_subject_but_not_for_themselves() {
     let shared = Shared::new(&stock.subjects, [(place("LAVA").unwrap(), 1.0)].into_iter());
     assert!(shared.support(place("MAGMA")) > shared.support(None) + 2.0);
     assert_eq!([shared.support(place("LAVA")), shared.support(place("SPOON"))], [shared.support(None); 2]);
+}
+
+#[test]
+fn a_theme_is_heard_for_its_name_or_for_the_words_found() {
+    let stock = toy();
+    let kin = |topic, found: &str| meaning(&stock, topic).kin(&Examples::new(&stock, found.split(' ').map(word)));
+    let best_two = |topic, found| kin(topic, found).words().take(2).collect::<Vec<_>>();
+    assert_eq!(best_two("qzxv", "STAKE"), ["STAKE", "TENT"].map(word));
+    assert_eq!(best_two("volcano", "SPOON"), ["LAVA", "VULCAN"].map(word));
+    assert_eq!(best_two("qzxv", "SPOON"), []);
+    assert_eq!(
+        ["VULCAN", "VENT", "SPOON"].map(|text| kin("volcano", "LAVA").takes_for_name(word(text))),
+        [true, false, false]
+    );
 }
 
 #[test]

@@ -1,13 +1,12 @@
-//! Scores from the embedded vectors and subjects alone.
+//! Scores from the embedded vectors, subjects and themes alone.
 
 use super::{Candidate, Origin, Query, Scores, Source, Wanted};
 use crate::base::error::Result;
 use crate::base::topic::Topic;
 use crate::generate::ranking::{Meaning, Ranker, Stock, Table, best_where};
-use crate::lexicon::vectors::{self, TopicVector};
 
-/// How many of the nearest words are judged in full.
-const CONTENDERS: usize = 900;
+/// How many of the nearest words are judged in full, and how many of the likest themes'.
+const CONTENDERS: usize = 500;
 /// How many of the best words [`lift`] keeps from being filler, for each quota and at the least.
 const LIFTED_PER_QUOTA: usize = 8;
 const LEAST_LIFTED: usize = 12;
@@ -25,16 +24,16 @@ impl Source for Dictionary {
 }
 
 pub(crate) fn score(topic: &Topic, wanted: Wanted) -> Result<Scores> {
-    score_meaning(topic.as_str(), vectors::of_topic(&topic.words()), wanted)
+    score_meaning(topic.as_str(), &Meaning::new(Stock::embedded(), &topic.words()), wanted)
 }
 
-pub(super) fn score_meaning(name: &str, topic: TopicVector, wanted: Wanted) -> Result<Scores> {
-    let stock = Stock::embedded();
-    let meaning = Meaning::new(stock, topic);
+pub(super) fn score_meaning(name: &str, meaning: &Meaning<'_>, wanted: Wanted) -> Result<Scores> {
+    let (stock, kin) = (meaning.stock, meaning.kin(&meaning.examples));
     let rough = meaning.with(&meaning.examples);
-    let contenders = best_where(&rough, CONTENDERS, |place| wanted.has(stock.words[place].word));
-    let mut table =
-        Table::new(name, stock, contenders.iter().map(|&place| stock.words[place].word).collect(), |_| false);
+    let near = best_where(&rough, CONTENDERS, |place| wanted.has(stock.words[place].word));
+    let themed = kin.words().filter(|&word| wanted.has(word)).take(CONTENDERS);
+    let contenders = near.into_iter().map(|place| stock.words[place].word).chain(themed);
+    let mut table = Table::new(name, stock, contenders.collect(), |word| kin.takes_for_name(word));
     meaning.describe(&mut table);
 
     let judged = table.rows.iter().zip(Ranker::Dictionary.judge(&table)?);

@@ -8,8 +8,8 @@ use super::{Wanted, dictionary};
 use crate::base::error::Result;
 use crate::base::request::Request;
 use crate::base::word::Word;
-use crate::generate::ranking::{Examples, Judgement, Row, Stock, sigmoid};
-use crate::lexicon::vectors::{self, TopicVector, Vector};
+use crate::generate::ranking::{Examples, Judgement, Meaning, Row, Stock, sigmoid};
+use crate::lexicon::vectors::{self, Vector};
 use crate::lexicon::{self, attested};
 
 /// The log-odds of a word about which nothing is known.
@@ -50,7 +50,7 @@ pub(crate) struct Candidate {
 
 impl Candidate {
     pub(super) fn judged(row: &Row, Judgement { log_odds, wrong }: Judgement, origin: Origin) -> Self {
-        Self { word: row.word, log_odds, wrong, origin, is_name: row.is_name(), may_fill: row.place.is_some() }
+        Self { word: row.word, log_odds, wrong, origin, is_name: row.is_name(), may_fill: row.is_vetted() }
     }
 
     /// A word that no ranker has seen is taken to be wrong unless it belongs.
@@ -116,8 +116,8 @@ impl Scores {
         let known: Vec<_> = given.iter().filter_map(|&word| Some((vectors::stored(word)?.vector(), 1.0))).collect();
         let share = known.len() as f32 / (known.len() as f32 + EVEN_STEERING);
         let Some(theme) = Vector::mean(known) else { return Ok(()) };
-        let theme = TopicVector { vector: Some(theme), known: 1.0 };
-        for akin in dictionary::score_meaning("the given words", theme, wanted)?.candidates.values() {
+        let meaning = Meaning::of_words(Stock::embedded(), given, theme);
+        for akin in dictionary::score_meaning("the given words", &meaning, wanted)?.candidates.values() {
             let Some(candidate) = self.candidates.get_mut(&akin.word) else { continue };
             // The given words count for more where they speak for a word than where they merely do not mention its kind.
             let pull = if akin.log_odds > candidate.log_odds { share.sqrt() } else { share / 2.0 };

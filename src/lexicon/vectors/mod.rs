@@ -4,6 +4,9 @@
 
 mod table;
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 pub(crate) use table::Query;
 use table::{DIMENSIONS, Row, TABLE, Term};
 
@@ -92,7 +95,12 @@ impl Stored {
 
 /// As [`of_word`], without unpacking it.
 pub(crate) fn stored(word: Word) -> Option<Stored> {
-    find(&word.as_str().to_ascii_lowercase()).map(|term| Stored(&TABLE.words[term.row()]))
+    stored_text(&word.as_str().to_ascii_lowercase())
+}
+
+/// The same, for lowercase text.
+pub(super) fn stored_text(text: &str) -> Option<Stored> {
+    find(text).map(|term| Stored(&TABLE.words[term.row()]))
 }
 
 /// The vector of a lowercase word of any length, or else of its base form.
@@ -140,8 +148,9 @@ fn find(text: &str) -> Option<&'static Term> {
     })
 }
 
-fn is_filler(word: &str) -> bool {
-    word.starts_with(|c: char| c.is_ascii_digit()) || STOP_WORDS.split(' ').any(|stop| stop == word)
+pub(super) fn is_filler(word: &str) -> bool {
+    static STOPS: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
+    word.starts_with(|c: char| c.is_ascii_digit()) || STOPS.contains(word)
 }
 
 /// Splits a topic into the longest phrases that the table has, with `None` for each unknown word.

@@ -10,9 +10,9 @@ use crate::base::topic::Topic;
 use crate::generate::ranking::{Examples, Judgement, Meaning, Ranker, Row, Table, best, best_where};
 use crate::generate::source::{Candidate, Origin, Wanted};
 
-/// The table's rows: so many of the wanted words that the model likes best, as many of those that the vectors do, and
-/// a few of any length, which help to show what the topic is like.
-const CONTENDERS: usize = 500;
+/// The table's rows: so many of the wanted words that the model likes best, as many by the vectors and by the
+/// themes, and a few of any length, which help to show what the topic is like.
+const CONTENDERS: usize = 350;
 const ANY_LENGTH: usize = 60;
 /// The log-odds from which a word is not worth probing.
 const SURE: f32 = 3.2;
@@ -34,10 +34,13 @@ impl Inquiry<'_> {
         let stock = meaning.stock;
         let said = Examples::new(stock, evidence.ranked.iter().copied());
         let near = best_where(&meaning.with(&said), CONTENDERS, |place| wanted.has(stock.words[place].word));
+        let kin = meaning.kin(&said);
         let words = (evidence.ranked.iter().copied().take(ANY_LENGTH))
             .chain(evidence.ranked.iter().copied().filter(|&word| wanted.has(word)).take(CONTENDERS))
-            .chain(near.into_iter().map(|place| stock.words[place].word));
-        let mut table = Table::new(self.topic.as_str(), stock, words.collect(), |word| evidence.is_capitalized(word));
+            .chain(near.into_iter().map(|place| stock.words[place].word))
+            .chain(kin.words().filter(|&word| wanted.has(word)).take(CONTENDERS));
+        let is_capitalized = |word| evidence.is_capitalized(word) || kin.takes_for_name(word);
+        let mut table = Table::new(self.topic.as_str(), stock, words.collect(), is_capitalized);
         meaning.describe(&mut table);
         said.describe(&mut table, "said", meaning);
         evidence.describe(&mut table);

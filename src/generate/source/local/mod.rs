@@ -27,7 +27,6 @@ use crate::base::progress::Observer;
 use crate::base::request::Request;
 use crate::generate::ValidRequest;
 use crate::generate::ranking::{Examples, Meaning, Stock};
-use crate::lexicon::vectors;
 use crate::models::ReadyModel;
 
 /// All that running a model gives.
@@ -111,5 +110,5 @@ impl Source for LocalModel {
 }
 
 fn meaning_of(request: &Request) -> Meaning<'static> {
-    Meaning::new(Stock::embedded(), vectors::of_topic(&request.topic.words()))
+    Meaning::new(Stock::embedded(), &request.topic.words())
 }

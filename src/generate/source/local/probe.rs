@@ -17,6 +17,8 @@ use crate::llm::{Model, Token, dot};
 const CALIBRATION: &str = include_str!("../../../../words/lexicon/rankers/calibration.tsv");
 /// The reading that each of those ratings should give.
 const TARGETS: [f32; 3] = [1.0, 0.0, -0.5];
+/// The release that last changed the probe's prompt, depth or arithmetic. An upgrade that keeps it need not calibrate.
+const METHOD: &str = "0.3.0";
 /// How many of the best words the prompt shows. They make the list anyway, and are not probed.
 pub(super) const SHOWN: usize = 10;
 
@@ -97,9 +99,8 @@ impl Probe {
     }
 }
 
-/// A change to the probe's prompt goes with a new calibration or a new release.
 fn key() -> Sha256 {
-    Sha256::new().chain_update(env!("CARGO_PKG_VERSION")).chain_update(&*fitted("calibration", CALIBRATION))
+    Sha256::new().chain_update(METHOD).chain_update(&*fitted("calibration", CALIBRATION))
 }
 
 /// The questions of the calibration, and the targets for all their words in order.
