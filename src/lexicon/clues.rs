@@ -21,7 +21,7 @@ const BRITISH_BY_SENSE: [(&str, &str, &[&str]); 6] = [
 ];
 
 /// The log-odds of being right that a clue needs in a themed list, and the fewest words that can show a theme.
-const SURE: f32 = 1.27;
+const SURE: f32 = 1.5;
 const THEMED_FROM: usize = 10;
 
 /// The clues of those `words` that have one. The words may be in either spelling, and the clues are in `spelling`.

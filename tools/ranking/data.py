@@ -11,8 +11,8 @@ from network import Floats, Network
 HERE = Path(__file__).parent
 RANKERS = HERE.parents[1] / "words/lexicon/rankers"
 GAME_LENGTHS = (4, 5, 6)
-# As in src/generate/select.
-WEAK_BELOW, COST_OF_WRONG = 0.55, 0.5
+# As in src/generate.
+WEAK_BELOW, COST_OF_WRONG = 0.65, 0.5
 
 Ratings = dict[str, dict[str, int]]
 

@@ -2,15 +2,18 @@
 
 import argparse
 import json
+import random
 import subprocess
 import tempfile
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from data import HERE, read_ratings, read_rows, topics, write_rows
 
 RESULTS = HERE / "held-out"
-CONTROL = "control"
+CONTROL, HEADLINE = "control", "3b-medium"
+CLUES_PER_TOPIC = 10
 
 
 def lists_of(name: str) -> dict[str, tuple[list[str], list[str]]]:
@@ -28,7 +31,7 @@ def generate(name: str, binary: str, options: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         listing = Path(folder, "topics.txt")
         listing.write_text("\n".join(asked) + "\n")
-        fixed = ["--out", f"{folder}/out", "--words-dir", f"{folder}/words", "--seed", "1"]
+        fixed = ["--out", f"{folder}/out", "--words-dir", f"{folder}/words", "--seed", "1", "--clues"]
         subprocess.run([binary, "batch", listing, *fixed, *options], check=True, stdout=subprocess.DEVNULL)
         results = [json.loads(line) for line in Path(folder, "out/results.jsonl").read_text().splitlines()]
     rows = [
@@ -36,6 +39,19 @@ def generate(name: str, binary: str, options: list[str]) -> None:
         for topic, result in zip(asked, results, strict=True)
     ]
     write_rows(RESULTS / "lists" / f"{name}.tsv", rows)
+    if name == HEADLINE:
+        sample_clues(dict(zip(asked, results, strict=True)))
+
+
+def sample_clues(results: dict[str, dict[str, Any]]) -> None:
+    """Draw some of each list's clues, to be judged by briefs/clues.md, and print the share of words that have one."""
+    rng, kinds, rows = random.Random(1), topics("held-out"), []
+    for topic, result in results.items():
+        rows += [[topic, word, clue] for word, clue in rng.sample(sorted(result["clues"].items()), CLUES_PER_TOPIC)]
+    write_rows(RESULTS / "clues.tsv", rows)
+    for kind in ("everyday", "school", "culture"):
+        own = [result for topic, result in results.items() if kinds[topic] == kind]
+        print(f"{kind}: {fmean(len(result['clues']) / len(result['words']) for result in own):.1%} have a clue")
 
 
 def pool() -> None:

@@ -17,6 +17,9 @@ pub(crate) use self::ranker::{Judgement, Ranker};
 pub(crate) use self::stock::Stock;
 pub(crate) use self::table::{Row, Table};
 
+/// A word less likely than this to plainly belong is only filler.
+pub(crate) const WEAK_BELOW: f32 = 0.65;
+
 pub(crate) fn sigmoid(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds).exp())
 }

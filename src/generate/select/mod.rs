@@ -13,13 +13,11 @@ pub(crate) use self::filter::Filter;
 pub(crate) use self::include::included;
 use crate::base::request::{Level, Request};
 use crate::base::word::Word;
-use crate::generate::ranking::sigmoid;
+use crate::generate::ranking::{WEAK_BELOW, sigmoid};
 use crate::generate::source::{Candidate, Origin, Wanted};
 use crate::lexicon::clues::respell_for;
 use crate::lexicon::difficulty::{band, difficulty};
 
-/// A word less likely than this to plainly belong is only filler.
-const WEAK_BELOW: f32 = 0.55;
 /// What a wrong word costs a list, where a word that plainly belongs adds 1.
 const COST_OF_WRONG: f32 = 0.5;
 /// The most by which a seed moves a word's log-odds: for quotas by length, and for a count of the very best.

@@ -135,8 +135,8 @@ fn a_selected_file_fills_the_shortfall_before_other_filler() {
 #[test]
 fn a_level_holds_wherever_the_topic_has_the_words() {
     let request = Request { level: Level::Easy, count: Some(2), ..Request::new("Sea").unwrap() };
-    assert_eq!(toy(&request, &[("plankton", 6.0), ("fish", 0.3), ("boat", 0.4), ("ball", -3.0)]), ["BOAT", "FISH"]);
-    assert_eq!(toy(&request, &[("plankton", 6.0), ("fish", 0.3), ("ball", -3.0)]), ["FISH", "PLANKTON"]);
+    assert_eq!(toy(&request, &[("plankton", 6.0), ("fish", 0.7), ("boat", 0.8), ("ball", -3.0)]), ["BOAT", "FISH"]);
+    assert_eq!(toy(&request, &[("plankton", 6.0), ("fish", 0.7), ("ball", -3.0)]), ["FISH", "PLANKTON"]);
 }
 
 #[test]

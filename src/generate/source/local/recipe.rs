@@ -28,7 +28,7 @@ const HIGH: &[Step] = &[
     round(0, 10, 40),
     round(0, 0, 48),
     round(0, 0, 32),
-    Step::Probe(330),
+    Step::Probe(300),
 ];
 
 pub(super) fn steps(effort: Effort) -> &'static [Step] {
