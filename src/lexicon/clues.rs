@@ -36,9 +36,13 @@ pub(crate) fn for_words(topic: &Topic, words: &[Word], spelling: Spelling) -> BT
     let mut picks: Vec<_> = words.iter().filter_map(|&word| Some((word, context.pick(&senses(word))?))).collect();
     // In a themed list, a word whose senses are all far from the rest is likely a name or a term of art, and a wrong
     // clue is worse than none. In a mixed list, such as a week's spellings, the ordinary senses are right.
-    let is_sure = |(_, (_, log_odds)): &(Word, (Sense, f32))| *log_odds >= SURE;
-    if picks.len() >= THEMED_FROM && 2 * picks.iter().filter(|pick| is_sure(pick)).count() > picks.len() {
-        picks.retain(is_sure);
+    let called_for = picks.iter().filter(|(_, (sense, _))| context.calls_for(sense)).count();
+    if picks.len() >= THEMED_FROM && 2 * called_for > picks.len() {
+        picks.retain(|(_, (_, log_odds))| *log_odds >= SURE);
+    } else {
+        for (word, (sense, _)) in picks.iter_mut().filter(|(_, (sense, _))| !context.calls_for(sense)) {
+            *sense = senses(*word)[0];
+        }
     }
     picks.into_iter().map(|(word, (sense, _))| (word, respell_text(sense.definition, spelling))).collect()
 }
@@ -119,9 +123,13 @@ mod tests {
         let themed = "CODE LOOP DEBUG SCRIPT SYNTAX COMPILER SOFTWARE ALGORITHM PROGRAM COMPUTER";
         assert!(
             has_clue("Programming", &format!("KEYBOARD {themed}"))
-                && !has_clue("Programming", &format!("FLASK {themed}"))
+                && !has_clue("Programming", &format!("CELERY {themed}"))
         );
-        assert!(has_clue("Week 3", "FLASK TABLE WINDOW GARDEN LETTER PURPLE MONKEY TRAIN CLOUD BREAD SMILE"));
+        let mixed = "ALLOT BARGE CHEF DIME ENVOY IGNORE MENIAL PUBLIC SHODDY TURNIP";
+        for word in ["CELERY", "CRAZY", "WARD"] {
+            let ordinary = senses(Word::new(word).unwrap())[0].definition;
+            assert_eq!(clue("Week 3", &format!("{word} {mixed}"), Spelling::Us).unwrap(), ordinary);
+        }
     }
 
     #[test]

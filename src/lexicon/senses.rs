@@ -21,6 +21,9 @@ const TOPIC_WORDS: f32 = 3.0;
 const FALLOFF: f32 = 10.0;
 const UNCAST: f32 = 0.05;
 
+/// The likeness from which a theme has to do with the list.
+const AKIN: f32 = 0.15;
+
 type Evidence = [(&'static str, f32); 20];
 
 /// A topic, and the words that were chosen for it.
@@ -76,6 +79,15 @@ impl Context {
         }
     }
 
+    /// Whether a theme that has to do with the list uses this sense.
+    pub(super) fn calls_for(&self, sense: &Sense) -> bool {
+        self.uses_of(sense).iter().any(|&(number, likeness)| number == sense.number && likeness >= AKIN)
+    }
+
+    fn uses_of(&self, sense: &Sense) -> &[(u8, f32)] {
+        Word::new(sense.word).and_then(|word| self.uses.get(&word)).map_or(&[], Vec::as_slice)
+    }
+
     /// The best of `senses`, and the log-odds that it is right.
     pub(super) fn pick(&self, senses: &[Sense]) -> Option<(Sense, f32)> {
         let weigh = |sense: &Sense| {
@@ -101,7 +113,7 @@ impl Context {
         let parts = [sense.subjects, sense.definition].into_iter().filter_map(vector_of);
         let (whole, own) = (Vector::mean(parts.map(|part| (part, 1.0))), vector_of(sense.word));
 
-        let uses = Word::new(sense.word).and_then(|word| self.uses.get(&word)).map_or(&[][..], Vec::as_slice);
+        let uses = self.uses_of(sense);
         let side = |is_for: bool| uses.iter().filter(move |used| (used.0 == sense.number) == is_for).map(|used| used.1);
         let votes = |is_for| side(is_for).map(|likeness| (FALLOFF * (likeness - self.likest)).exp()).sum::<f32>();
         let likest = |is_for| side(is_for).fold(0.0, f32::max);

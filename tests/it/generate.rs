@@ -61,11 +61,12 @@ fn the_metadata_is_true_of_a_model_call() {
 }
 
 #[test]
-fn the_models_own_words_get_in_by_default_but_never_as_filler() {
+fn words_beyond_the_core_get_in_by_default_but_unvetted_ones_never_as_filler() {
     let first_cells =
         |table: &'static str| table.lines().filter_map(|row| row.split('\t').next()).collect::<HashSet<_>>();
     let core = first_cells(include_str!("../../words/lexicon/lexicon.tsv"));
-    let glossary = first_cells(include_str!("../../words/lexicon/glossary.tsv"));
+    let school = include_str!("../../words/lexicon/glossary.tsv").lines().filter(|row| !row.contains("\t\t"));
+    let school: HashSet<&str> = school.filter_map(|row| row.split('\t').next()).collect();
     let themes = include_str!("../../words/lexicon/themes.tsv").to_ascii_uppercase();
     let themed = themes.lines().filter_map(|row| row.split_once('\t')).flat_map(|(_, words)| words.split_whitespace());
     let themed: HashSet<&str> = themed.map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit())).collect();
@@ -73,10 +74,9 @@ fn the_models_own_words_get_in_by_default_but_never_as_filler() {
     let mut own = 0;
     for topic in ["Programming Languages", "Harry Potter", "Linux Commands"] {
         let list = json_of(&mut with_model(&Sandbox::new(), topic, "1"));
-        for word in
-            words(&list).iter().filter(|word| ![&core, &glossary, &themed].iter().any(|set| set.contains(&word[..])))
-        {
-            assert!(attested.contains(&word[..]) && !strings(&list["weak"]).contains(word), "{word} for {topic}");
+        for word in words(&list).iter().filter(|word| !core.contains(&word[..]) && !school.contains(&word[..])) {
+            let may_stand = themed.contains(&word[..]) || !strings(&list["weak"]).contains(word);
+            assert!(attested.contains(&word[..]) && may_stand, "{word} for {topic}");
             own += 1;
         }
     }

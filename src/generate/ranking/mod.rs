@@ -24,6 +24,11 @@ pub(crate) fn sigmoid(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds).exp())
 }
 
+/// What these log-odds lack of being just clear of [`WEAK_BELOW`], if anything.
+pub(crate) fn shortfall(log_odds: f32) -> f32 {
+    ((WEAK_BELOW / (1.0 - WEAK_BELOW)).ln() + 0.005 - log_odds).max(0.0)
+}
+
 /// The indices of the `count` highest scores, highest first. Ties go to the lower index.
 pub(crate) fn best(scores: &[f32], count: usize) -> Vec<usize> {
     let order = |&a: &usize, &b: &usize| scores[b].total_cmp(&scores[a]).then(a.cmp(&b));

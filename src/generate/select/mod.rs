@@ -20,9 +20,10 @@ use crate::lexicon::difficulty::{band, difficulty};
 
 /// What a wrong word costs a list, where a word that plainly belongs adds 1.
 const COST_OF_WRONG: f32 = 0.5;
-/// The most by which a seed moves a word's log-odds: for quotas by length, and for a count of the very best.
-const SEED_SWAY: f32 = 0.5;
-const SEED_SWAY_OF_COUNT: f32 = 0.2;
+/// The most by which a seed moves a word's log-odds, and then its merit: for quotas by length, and for a count of the very
+/// best. Without the second, a topic whose words are all either sure or hopeless would give every seed one list.
+const SEED_SWAY: (f32, f32) = (0.5, 0.06);
+const SEED_SWAY_OF_COUNT: (f32, f32) = (0.2, 0.0);
 /// What a word's merit loses for being outside the level's band: at once, for each unit of difficulty, and at the most.
 /// The cap keeps a plainly relevant word of the wrong level ahead of an unrelated word of the right one.
 const LEVEL_STEP: f32 = 0.3;
@@ -137,9 +138,9 @@ fn rank(candidate: &Candidate, filter: &Filter<'_>, seed: u64) -> Option<Pick> {
     };
     // Drawn for each word by itself, so that leaving one word out changes the luck of no other.
     let draw = xxh3_64_with_seed(word.as_str().as_bytes(), seed) as i32 as f32 / i32::MAX as f32;
-    let sway = if request.count.is_some() { SEED_SWAY_OF_COUNT } else { SEED_SWAY };
+    let (sway, nudge) = if request.count.is_some() { SEED_SWAY_OF_COUNT } else { SEED_SWAY };
     let cost = COST_OF_WRONG * wrong + penalty;
-    let (merit, luck) = (relevance - cost, sigmoid(log_odds + sway * draw) - cost);
+    let (merit, luck) = (relevance - cost, sigmoid(log_odds + sway * draw) + nudge * draw - cost);
     Some(Pick {
         word: respell_for(&request.topic, word, request.spelling),
         proposed: word,

@@ -3,7 +3,7 @@
 use super::{Candidate, Origin, Query, Scores, Source, Wanted};
 use crate::base::error::Result;
 use crate::base::topic::Topic;
-use crate::generate::ranking::{Meaning, Ranker, Stock, Table, WEAK_BELOW, best_where};
+use crate::generate::ranking::{Meaning, Ranker, Stock, Table, best_where, shortfall};
 
 /// How many of the nearest words are judged in full, and how many of the likest themes'.
 const CONTENDERS: usize = 500;
@@ -12,8 +12,6 @@ const LIFTED_PER_QUOTA: usize = 8;
 const LEAST_LIFTED: usize = 12;
 /// Their mean chance of being wrong, from which the topic is taken to be unknown.
 const MAX_WRONG: f32 = 0.15;
-/// A chance just clear of the line below which a word is weak.
-const NOT_WEAK: f32 = WEAK_BELOW + 0.001;
 
 pub(crate) struct Dictionary;
 
@@ -48,7 +46,7 @@ fn lift(mut judged: Vec<Candidate>, wanted: Wanted) -> Vec<Candidate> {
     if let Some(best @ [.., last]) = judged.get(..LEAST_LIFTED.max(LIFTED_PER_QUOTA * wanted.quotas()))
         && best.iter().map(|candidate| candidate.wrong).sum::<f32>() < MAX_WRONG * best.len() as f32
     {
-        let shift = ((NOT_WEAK / (1.0 - NOT_WEAK)).ln() - last.log_odds).max(0.0);
+        let shift = shortfall(last.log_odds);
         judged.iter_mut().for_each(|candidate| candidate.log_odds += shift);
     }
     judged

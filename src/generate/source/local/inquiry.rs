@@ -7,7 +7,9 @@ use super::readings::Readings;
 use super::search::Search;
 use crate::base::error::Result;
 use crate::base::topic::Topic;
-use crate::generate::ranking::{Examples, Judgement, Meaning, Ranker, Row, Table, best, best_where};
+use crate::generate::ranking::{
+    Examples, Judgement, Meaning, Ranker, Row, Table, WEAK_BELOW, best, best_where, shortfall, sigmoid,
+};
 use crate::generate::source::{Candidate, Origin, Wanted};
 
 /// The table's rows: so many of the wanted words that the model likes best, as many by the vectors and by the
@@ -52,10 +54,22 @@ impl Inquiry<'_> {
             let best = Examples::new(stock, ranked.best_first().map(|row| row.word));
             best.describe(&mut ranked.table, "best", meaning);
             self.readings.describe(&mut ranked.table);
-            ranked.judgements = Ranker::Probe.judge(&ranked.table)?;
+            ranked.judgements = tempered(Ranker::Probe.judge(&ranked.table)?, &ranked.judgements);
         }
         Ok(ranked)
     }
+}
+
+/// The probe only compares words with each other, so it cannot show that most of a topic's good words are filler. If it
+/// says so, as a tiny model's may, all are raised until half as many are not weak as were `before` it.
+fn tempered(mut after: Vec<Judgement>, before: &[Judgement]) -> Vec<Judgement> {
+    let good = before.iter().filter(|judgement| sigmoid(judgement.log_odds) >= WEAK_BELOW).count();
+    let log_odds: Vec<f32> = after.iter().map(|judgement| judgement.log_odds).collect();
+    if let Some(last) = best(&log_odds, good / 2).pop() {
+        let shift = shortfall(log_odds[last]);
+        after.iter_mut().for_each(|judgement| judgement.log_odds += shift);
+    }
+    after
 }
 
 /// A table, and a judgement of each row.
@@ -92,5 +106,19 @@ impl Ranked {
         // Words that begin alike then share their first positions.
         probed.sort_by_cached_key(|row| row.written());
         (shown, probed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_probe_may_reorder_freely_but_not_make_filler_of_most_good_words() {
+        let judged = |values: [f32; 4]| values.map(|log_odds| Judgement { log_odds, wrong: 0.0 }).to_vec();
+        let (before, mild) = (judged([2.0; 4]), judged([1.0, -3.0, 4.0, -1.0]));
+        assert_eq!(tempered(mild.clone(), &before), mild);
+        let harsh = tempered(judged([-1.0, -3.0, 0.0, -2.0]), &before);
+        assert!(harsh.iter().map(|judgement| sigmoid(judgement.log_odds) >= WEAK_BELOW).eq([true, false, true, false]));
     }
 }
