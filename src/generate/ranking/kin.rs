@@ -1,6 +1,8 @@
 //! What the themes most like a topic say about each word.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
 
 use super::{Row, Table, best};
 use crate::base::word::Word;
@@ -26,7 +28,7 @@ struct Support {
 }
 
 pub(crate) struct Kin {
-    support: BTreeMap<Word, Support>,
+    support: HashMap<Word, Support, FixedState>,
     /// The likeness of the likest theme, and how many themes' worth of say there is in the broad view.
     likest: f32,
     voices: f32,
@@ -37,7 +39,7 @@ impl Kin {
     pub(super) fn new(themes: &Themes, likeness: &[f32]) -> Self {
         let heard = best(likeness, HEARD);
         let likest = heard.first().map_or(0.0, |&theme| likeness[theme].max(0.0));
-        let (mut support, mut voices) = (BTreeMap::<Word, Support>::new(), 0.0);
+        let (mut support, mut voices) = (HashMap::<Word, Support, FixedState>::default(), 0.0);
         for (rank, theme) in heard.into_iter().take_while(|&theme| likeness[theme] > 0.0).enumerate() {
             let says = FALLOFFS.map(|falloff| (falloff * (likeness[theme] - likest)).exp());
             voices += says[1];
@@ -56,9 +58,9 @@ impl Kin {
 
     /// The words that have any support, best first.
     pub(crate) fn words(&self) -> impl Iterator<Item = Word> {
-        let (words, scores): (Vec<Word>, Vec<f32>) =
-            self.support.iter().map(|(&word, support)| (word, support.sums[0] + support.most)).unzip();
-        best(&scores, scores.len()).into_iter().map(move |index| words[index])
+        let mut scored: Vec<_> = self.support.iter().map(|(&word, own)| (word, own.sums[0] + own.most)).collect();
+        scored.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+        scored.into_iter().map(|(word, _)| word)
     }
 
     pub(crate) fn takes_for_name(&self, word: Word) -> bool {

@@ -10,6 +10,8 @@ mod tests;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use foldhash::fast::FixedState;
+
 use self::names::Names;
 use crate::base::word::Word;
 
@@ -21,6 +23,10 @@ pub(crate) const RELATED: f32 = 0.25;
 const LONG: usize = 7;
 /// The share of a theme's likeness that its name decides, once there are words to decide the rest.
 const BY_NAME: f32 = 0.4;
+
+/// All its keys are our own, so it can do with a quick hash.
+type Map<K, V> = HashMap<K, V, FixedState>;
+type Counted = Vec<(Word, f32)>;
 
 /// A word in a theme.
 #[derive(Clone, Copy)]
@@ -37,8 +43,8 @@ pub(crate) struct Themes {
     names: Names,
     entries: Vec<Vec<Entry>>,
     /// Every word, the number of themes that have it, and the way back.
-    words: Vec<(Word, f32)>,
-    places: HashMap<Word, u32>,
+    words: Counted,
+    places: Map<Word, u32>,
 }
 
 /// One theme's say about one word.
@@ -62,30 +68,10 @@ impl Themes {
     /// After a header, each row has a theme's names, the words that plainly belong to it, and those that are related.
     /// A word is followed by the number of its sense, unless that is 1.
     pub(crate) fn new(table: &str) -> Self {
-        let (mut names, mut entries, mut words, mut places) = (Vec::new(), Vec::new(), Vec::new(), HashMap::new());
-        for row in table.lines().skip(1) {
-            let mut cells = row.split('\t');
-            names.extend(cells.next());
-            let (mut theme, mut counts) = (Vec::new(), [0.0; LONG + 1]);
-            for (cell, is_plain) in cells.zip([true, false]) {
-                for text in cell.split_ascii_whitespace() {
-                    let (text, sense) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
-                    let word = Word::new(text).expect("a theme's word is well formed");
-                    let place = *places.entry(word).or_insert_with(|| {
-                        words.push((word, 0.0));
-                        words.len() as u32 - 1
-                    });
-                    words[place as usize].1 += 1.0;
-                    let count = &mut counts[text.len().min(LONG)];
-                    let weight = if is_plain { 1.0 / (1.0 + *count / HALF_WEIGHT_AT) } else { RELATED };
-                    *count += 1.0;
-                    let is_name = text.as_bytes()[0].is_ascii_uppercase();
-                    theme.push(Entry { word: place, weight, is_name, sense: sense.parse().unwrap_or(1) });
-                }
-            }
-            entries.push(theme);
-        }
-        Self { names: Names::new(&names), entries, words, places }
+        let rows: Vec<(&str, &str)> = table.lines().skip(1).filter_map(|row| row.split_once('\t')).collect();
+        let (names, (entries, words, places)) =
+            rayon::join(|| Names::new(&rows.iter().map(|row| row.0).collect::<Vec<_>>()), || index(&rows));
+        Self { names, entries, words, places }
     }
 
     /// How many themes have the word.
@@ -144,6 +130,43 @@ impl Themes {
             |theme: &Vec<Entry>| theme.iter().map(|entry| says[entry.word as usize] * entry.weight).sum::<f32>();
         self.entries.iter().map(|theme| share(theme) / total).collect()
     }
+}
+
+/// The entries, words and places of [`Themes`]. Every start waits for this, so each distinct text is read only once.
+fn index(rows: &[(&str, &str)]) -> (Vec<Vec<Entry>>, Counted, Map<Word, u32>) {
+    let (mut entries, mut words, mut places) = (Vec::new(), Vec::new(), Map::default());
+    let mut read = Map::with_capacity_and_hasher(10 * rows.len(), FixedState::default());
+    let mut theme = Vec::new();
+    for (_, cells) in rows {
+        let mut counts = [0.0; LONG + 1];
+        for (cell, is_plain) in cells.split('\t').zip([true, false]) {
+            for text in cell.split_ascii_whitespace() {
+                let (entry, length) = *read.entry(text).or_insert_with(|| {
+                    let (letters, sense) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
+                    let word = Word::new(letters).expect("a theme's word is well formed");
+                    let word = *places.entry(word).or_insert_with(|| {
+                        words.push((word, 0.0));
+                        words.len() as u32 - 1
+                    });
+                    let is_name = text.as_bytes()[0].is_ascii_uppercase();
+                    (
+                        Entry { word, weight: RELATED, is_name, sense: sense.parse().unwrap_or(1) },
+                        letters.len().min(LONG) as u8,
+                    )
+                });
+                let count = &mut counts[usize::from(length)];
+                theme.push(if is_plain {
+                    Entry { weight: 1.0 / (1.0 + *count / HALF_WEIGHT_AT), ..entry }
+                } else {
+                    entry
+                });
+                *count += 1.0;
+            }
+        }
+        entries.push(theme.clone());
+        theme.drain(..).for_each(|entry| words[entry.word as usize].1 += 1.0);
+    }
+    (entries, words, places)
 }
 
 /// Each theme's likeness by both kinds of evidence.
