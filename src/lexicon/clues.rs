@@ -123,7 +123,7 @@ mod tests {
         let themed = "CODE LOOP DEBUG SCRIPT SYNTAX COMPILER SOFTWARE ALGORITHM PROGRAM COMPUTER";
         assert!(
             has_clue("Programming", &format!("KEYBOARD {themed}"))
-                && !has_clue("Programming", &format!("CELERY {themed}"))
+                && !has_clue("Programming", &format!("MALLET {themed}"))
         );
         let mixed = "ALLOT BARGE CHEF DIME ENVOY IGNORE MENIAL PUBLIC SHODDY TURNIP";
         for word in ["CELERY", "CRAZY", "WARD"] {
