@@ -1,7 +1,10 @@
-//! Hashes the embedded word data and ranking weights, since hashing megabytes would slow every start.
+//! Does once what would slow every start: hashing the embedded word data and ranking weights, and indexing the themes.
+
+#[path = "src/lexicon/themes/pack.rs"]
+mod pack;
 
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{env, fs, io};
 
 use sha2::{Digest, Sha256};
 
@@ -9,6 +12,15 @@ use sha2::{Digest, Sha256};
 const FOLDERS: [&str; 3] = ["words/lexicon", "words/lexicon/rankers", "words/lexicon/safety"];
 
 fn main() -> io::Result<()> {
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
+    let (heads, words, entries) = pack::pack(&fs::read_to_string("words/lexicon/themes.tsv")?);
+    fs::write(out.join("theme-heads"), heads)?;
+    fs::write(out.join("theme-words"), words)?;
+    fs::write(out.join("theme-entries"), entries)?;
+    publish_version()
+}
+
+fn publish_version() -> io::Result<()> {
     let mut hash = Sha256::new();
     for folder in FOLDERS {
         let mut files =

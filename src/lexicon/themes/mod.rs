@@ -5,12 +5,12 @@
 
 mod names;
 #[cfg(test)]
+mod pack;
+#[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::LazyLock;
-
-use foldhash::fast::FixedState;
 
 use self::names::Names;
 use crate::base::word::Word;
@@ -19,38 +19,29 @@ use crate::base::word::Word;
 const HALF_WEIGHT_AT: f32 = 25.0;
 /// The weight of a word that is only related to its theme.
 pub(crate) const RELATED: f32 = 0.25;
-/// A theme's words of this length and above are in one order.
-const LONG: usize = 7;
 /// The share of a theme's likeness that its name decides, once there are words to decide the rest.
 const BY_NAME: f32 = 0.4;
 
-/// All its keys are our own, so it can do with a quick hash.
-type Map<K, V> = HashMap<K, V, FixedState>;
-type Counted = Vec<(Word, f32)>;
-
-/// A word in a theme.
-#[derive(Clone, Copy)]
-struct Entry {
-    /// Its place in [`Themes::words`].
-    word: u32,
-    /// From [`RELATED`] to 1.
-    weight: f32,
-    is_name: bool,
-    sense: u8,
-}
+/// A word's letters, padded with spaces, and then the number of themes that have it. Numbers are little-endian.
+type Counted = [u8; 17];
+/// A word in a theme: three bytes for its place in [`Themes::words`], then its rank among the theme's words of its length
+/// (0 if it is only related), whether it is a name, and its sense.
+type Entry = [u8; 6];
 
 pub(crate) struct Themes {
     names: Names,
-    entries: Vec<Vec<Entry>>,
-    /// Every word, the number of themes that have it, and the way back.
-    words: Counted,
-    places: Map<Word, u32>,
+    /// Which of the entries are each theme's.
+    spans: Vec<Range<usize>>,
+    entries: &'static [Entry],
+    /// In alphabetical order.
+    words: &'static [Counted],
 }
 
 /// One theme's say about one word.
 #[derive(Clone, Copy)]
 pub(crate) struct Member {
     pub word: Word,
+    /// From [`RELATED`] to 1.
     pub weight: f32,
     /// Whether it is a name there, as with a character called Beast.
     pub is_name: bool,
@@ -60,23 +51,44 @@ pub(crate) struct Member {
 
 impl Themes {
     pub(crate) fn embedded() -> &'static Self {
-        static THEMES: LazyLock<Themes> =
-            LazyLock::new(|| Themes::new(include_str!("../../../words/lexicon/themes.tsv")));
+        static THEMES: LazyLock<Themes> = LazyLock::new(|| {
+            Themes::from_parts(
+                include_str!(concat!(env!("OUT_DIR"), "/theme-heads")),
+                include_bytes!(concat!(env!("OUT_DIR"), "/theme-words")),
+                include_bytes!(concat!(env!("OUT_DIR"), "/theme-entries")),
+            )
+        });
         &THEMES
     }
 
-    /// After a header, each row has a theme's names, the words that plainly belong to it, and those that are related.
-    /// A word is followed by the number of its sense, unless that is 1.
+    #[cfg(test)]
     pub(crate) fn new(table: &str) -> Self {
-        let rows: Vec<(&str, &str)> = table.lines().skip(1).filter_map(|row| row.split_once('\t')).collect();
-        let (names, (entries, words, places)) =
-            rayon::join(|| Names::new(&rows.iter().map(|row| row.0).collect::<Vec<_>>()), || index(&rows));
-        Self { names, entries, words, places }
+        let (heads, words, entries) = pack::pack(table);
+        Self::from_parts(&heads, words.leak(), entries.leak())
+    }
+
+    /// Each line of `heads` has a theme's names, a tab, and where its entries end. `pack.rs` writes all three parts.
+    fn from_parts(heads: &str, words: &'static [u8], entries: &'static [u8]) -> Self {
+        let mut start = 0;
+        let (names, spans): (Vec<&str>, _) = (heads.lines().filter_map(|line| line.split_once('\t')))
+            .map(|(names, end)| (names, end.parse().expect("the heads are well formed")))
+            .map(|(names, end)| (names, std::mem::replace(&mut start, end)..end))
+            .unzip();
+        Self { names: Names::new(&names), spans, entries: entries.as_chunks().0, words: words.as_chunks().0 }
     }
 
     /// How many themes have the word.
     pub(crate) fn count_of(&self, word: Word) -> f32 {
-        self.places.get(&word).map_or(0.0, |&place| self.words[place as usize].1)
+        let count = |&[.., low, high]: &Counted| u16::from_le_bytes([low, high]).into();
+        self.place_of(word).map_or(0.0, |place| count(&self.words[place]))
+    }
+
+    fn place_of(&self, word: Word) -> Option<usize> {
+        self.words.binary_search_by_key(&word.as_str().as_bytes(), letters).ok()
+    }
+
+    fn entries_of(&self, theme: usize) -> &'static [Entry] {
+        &self.entries[self.spans[theme].clone()]
     }
 
     /// Whether a lowercase word is in any theme's name.
@@ -85,21 +97,26 @@ impl Themes {
     }
 
     pub(crate) fn members(&self, theme: usize) -> impl Iterator<Item = Member> {
-        self.entries[theme].iter().map(|entry| self.member(entry))
+        self.entries_of(theme).iter().map(|entry| self.member(entry))
     }
 
     /// Each place where a theme has one of `words`.
     pub(super) fn uses(&self, words: &[Word]) -> Vec<(usize, Member)> {
         let mut is_wanted = vec![false; self.words.len()];
-        words.iter().filter_map(|word| self.places.get(word)).for_each(|&place| is_wanted[place as usize] = true);
-        let all = self.entries.iter().enumerate().flat_map(|(theme, own)| own.iter().map(move |entry| (theme, entry)));
-        all.filter(|(_, entry)| is_wanted[entry.word as usize])
-            .map(|(theme, entry)| (theme, self.member(entry)))
-            .collect()
+        words.iter().filter_map(|&word| self.place_of(word)).for_each(|place| is_wanted[place] = true);
+        let all =
+            (0..self.spans.len()).flat_map(|theme| self.entries_of(theme).iter().map(move |entry| (theme, entry)));
+        all.filter(|(_, entry)| is_wanted[place(entry)]).map(|(theme, entry)| (theme, self.member(entry))).collect()
     }
 
-    fn member(&self, &Entry { word, weight, is_name, sense }: &Entry) -> Member {
-        Member { word: self.words[word as usize].0, weight, is_name, sense }
+    fn member(&self, entry @ &[.., is_name, sense]: &Entry) -> Member {
+        let word = str::from_utf8(letters(&self.words[place(entry)])).ok().and_then(Word::new);
+        Member {
+            word: word.expect("a theme's word is well formed"),
+            weight: weight(entry),
+            is_name: is_name > 0,
+            sense,
+        }
     }
 
     /// For each theme, from 0 to 1: how like the nearest of its names is to a topic, given as lowercase words.
@@ -120,53 +137,30 @@ impl Themes {
     pub(crate) fn by_words(&self, words: impl Iterator<Item = (Word, f32)>) -> Vec<f32> {
         let (mut says, mut total) = (vec![0.0; self.words.len()], f32::EPSILON);
         for (word, weight) in words {
-            let say = weight * rarity(self.count_of(word), self.entries.len());
+            let say = weight * rarity(self.count_of(word), self.spans.len());
             total += say;
-            if let Some(&place) = self.places.get(&word) {
-                says[place as usize] = say;
+            if let Some(place) = self.place_of(word) {
+                says[place] = say;
             }
         }
-        let share =
-            |theme: &Vec<Entry>| theme.iter().map(|entry| says[entry.word as usize] * entry.weight).sum::<f32>();
-        self.entries.iter().map(|theme| share(theme) / total).collect()
+        let share = |theme: usize| {
+            let heard = self.entries_of(theme).iter().filter(|entry| says[place(entry)] != 0.0);
+            heard.fold(0.0, |sum, entry| sum + says[place(entry)] * weight(entry))
+        };
+        (0..self.spans.len()).map(|theme| share(theme) / total).collect()
     }
 }
 
-/// The entries, words and places of [`Themes`]. Every start waits for this, so each distinct text is read only once.
-fn index(rows: &[(&str, &str)]) -> (Vec<Vec<Entry>>, Counted, Map<Word, u32>) {
-    let (mut entries, mut words, mut places) = (Vec::new(), Vec::new(), Map::default());
-    let mut read = Map::with_capacity_and_hasher(10 * rows.len(), FixedState::default());
-    let mut theme = Vec::new();
-    for (_, cells) in rows {
-        let mut counts = [0.0; LONG + 1];
-        for (cell, is_plain) in cells.split('\t').zip([true, false]) {
-            for text in cell.split_ascii_whitespace() {
-                let (entry, length) = *read.entry(text).or_insert_with(|| {
-                    let (letters, sense) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
-                    let word = Word::new(letters).expect("a theme's word is well formed");
-                    let word = *places.entry(word).or_insert_with(|| {
-                        words.push((word, 0.0));
-                        words.len() as u32 - 1
-                    });
-                    let is_name = text.as_bytes()[0].is_ascii_uppercase();
-                    (
-                        Entry { word, weight: RELATED, is_name, sense: sense.parse().unwrap_or(1) },
-                        letters.len().min(LONG) as u8,
-                    )
-                });
-                let count = &mut counts[usize::from(length)];
-                theme.push(if is_plain {
-                    Entry { weight: 1.0 / (1.0 + *count / HALF_WEIGHT_AT), ..entry }
-                } else {
-                    entry
-                });
-                *count += 1.0;
-            }
-        }
-        entries.push(theme.clone());
-        theme.drain(..).for_each(|entry| words[entry.word as usize].1 += 1.0);
-    }
-    (entries, words, places)
+fn letters([padded @ .., _, _]: &Counted) -> &[u8] {
+    padded.trim_ascii_end()
+}
+
+fn place(&[low, middle, high, ..]: &Entry) -> usize {
+    u32::from_le_bytes([low, middle, high, 0]) as usize
+}
+
+fn weight(&[_, _, _, rank, ..]: &Entry) -> f32 {
+    rank.checked_sub(1).map_or(RELATED, |before| 1.0 / (1.0 + f32::from(before) / HALF_WEIGHT_AT))
 }
 
 /// Each theme's likeness by both kinds of evidence.

@@ -1,6 +1,10 @@
 //! How like a theme's name is to a topic, word by word: "Persian food" is nearer to "Persian cuisine" than to "Persia".
 
-use super::{Map, rarity};
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
+
+use super::rarity;
 use crate::lexicon::vectors::{self, Stored};
 
 /// What it counts for that a topic's word is among a theme's words, where being in its name counts for 1.
@@ -16,7 +20,8 @@ struct Term {
 
 pub(super) struct Names {
     terms: Vec<Term>,
-    places: Map<String, usize>,
+    /// All its keys are our own, so it can do with a quick hash.
+    places: HashMap<String, usize, FixedState>,
     /// For each theme, the terms of each of its names.
     names: Vec<Vec<Vec<usize>>>,
 }
@@ -24,7 +29,7 @@ pub(super) struct Names {
 impl Names {
     /// Each of `themes` has its names in ASCII, with `;` between them.
     pub(super) fn new(themes: &[&str]) -> Self {
-        let (mut terms, mut places, mut all) = (Vec::new(), Map::default(), Vec::new());
+        let (mut terms, mut places, mut all) = (Vec::new(), HashMap::default(), Vec::new());
         for theme in themes {
             let theme = theme.to_ascii_lowercase();
             let mut place_of = |word: &str| {

@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -53,7 +55,7 @@ fn a_member_keeps_its_sense_its_capital_and_its_standing() {
 fn every_embedded_word_is_attested_and_has_the_senses_that_its_themes_name() {
     let themes = Themes::embedded();
     let mut last_sense = HashMap::new();
-    for member in (0..themes.entries.len()).flat_map(|theme| themes.members(theme)) {
+    for member in (0..themes.spans.len()).flat_map(|theme| themes.members(theme)) {
         last_sense.entry(member.word).and_modify(|last| *last = member.sense.max(*last)).or_insert(member.sense);
     }
     for (word, sense) in last_sense {
