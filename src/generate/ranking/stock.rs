@@ -68,6 +68,11 @@ impl Stock {
         self.words.binary_search_by_key(&word, |vetted| vetted.word).ok()
     }
 
+    /// Whether it is one of these words or a theme's.
+    pub(crate) fn is_vetted(&self, word: Word) -> bool {
+        self.place_of(word).is_some() || self.themes.count_of(word) > 0.0
+    }
+
     /// A word's own vector or, failing that, that of its subjects.
     pub(crate) fn vector_of(&self, word: Word) -> Option<Vector> {
         let place = self.place_of(word);

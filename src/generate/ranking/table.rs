@@ -13,8 +13,7 @@ pub(crate) struct Row {
     pub word: Word,
     /// Its place in the [`Stock`], if it has one.
     pub place: Option<usize>,
-    /// How many themes have it.
-    themes: f32,
+    pub is_vetted: bool,
     pub attested: Option<Attested>,
     pub vector: Option<Vector>,
     /// Whether this topic would write it with a capital, as with a character called Piggy.
@@ -25,10 +24,6 @@ impl Row {
     /// A word that no dictionary lists is a name if it is written as one.
     pub(crate) fn is_name(&self) -> bool {
         self.capitalized && !self.is(Kind::Word)
-    }
-
-    pub(crate) fn is_vetted(&self) -> bool {
-        self.place.is_some() || self.themes > 0.0
     }
 
     /// As running text has it.
@@ -67,7 +62,7 @@ impl Table {
             Row {
                 word,
                 place: stock.place_of(word),
-                themes: stock.themes.count_of(word),
+                is_vetted: stock.is_vetted(word),
                 attested,
                 vector: stock.vector_of(word),
                 capitalized,
@@ -78,9 +73,9 @@ impl Table {
         table.set("zipf", |row| row.attested.map_or(0.0, |attested| attested.zipf));
         table.set("log_length", |row| (row.word.len() as f32).ln());
         table.set("is_name", |row| f32::from(row.is_name()));
-        table.set("is_vetted", |row| f32::from(row.is_vetted()));
+        table.set("is_vetted", |row| f32::from(row.is_vetted));
         table.set("is_stocked", |row| f32::from(row.place.is_some()));
-        table.set("log_themes", |row| row.themes.ln_1p());
+        table.set("log_themes", |row| stock.themes.count_of(row.word).ln_1p());
         table.set("is_core", |row| f32::from(row.place.is_some_and(|place| stock.words[place].core.is_some())));
         table.set("is_unlisted", |row| f32::from(row.is(Kind::Unlisted) || row.attested.is_none()));
         table.set("has_vector", |row| f32::from(row.vector.is_some()));

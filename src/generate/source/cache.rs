@@ -21,7 +21,7 @@ impl Entry {
     pub(crate) fn new(cache_dir: &Path, fingerprint: &str, request: &Request) -> Self {
         let mut key = Sha256::new();
         let asked = format!("{} {:?}", request.effort, Wanted::by(request));
-        // Any change to the prompts or passes goes with refitted rankers, so the lexicon's version stands for them too.
+        // The release stands for the prompts and the recipes.
         for part in [env!("CARGO_PKG_VERSION"), lexicon::version(), fingerprint, &asked, request.topic.key()] {
             key.update(part);
             key.update([0]);

@@ -50,7 +50,7 @@ pub(crate) struct Candidate {
 
 impl Candidate {
     pub(super) fn judged(row: &Row, Judgement { log_odds, wrong }: Judgement, origin: Origin) -> Self {
-        Self { word: row.word, log_odds, wrong, origin, is_name: row.is_name(), may_fill: row.is_vetted() }
+        Self { word: row.word, log_odds, wrong, origin, is_name: row.is_name(), may_fill: row.is_vetted }
     }
 
     /// A word that no ranker has seen is taken to be wrong unless it belongs.

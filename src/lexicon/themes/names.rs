@@ -9,6 +9,8 @@ use crate::lexicon::vectors::{self, Stored};
 
 /// What it counts for that a topic's word is among a theme's words, where being in its name counts for 1.
 const MENTIONED: f32 = 0.6;
+/// The same for being in another of the theme's names, as with "rock singers" for "rock bands; pop singers".
+const NAMED_ELSEWHERE: f32 = 0.9;
 /// The share of its likeness that a name keeps, however much it says besides the topic.
 const KEPT: f32 = 0.4;
 
@@ -69,7 +71,9 @@ impl Names {
 
         let of_name = |theme: usize, name: &[usize]| {
             let found = asked.iter().map(|(weight, nearness, mentions)| {
-                (*weight, name.iter().map(|&term| nearness[term]).fold(MENTIONED * mentions[theme], f32::max))
+                let nearest = |name: &[usize]| name.iter().map(|&term| nearness[term]).fold(0.0, f32::max);
+                let elsewhere = self.names[theme].iter().map(|name| nearest(name)).fold(0.0, f32::max);
+                (*weight, nearest(name).max(NAMED_ELSEWHERE * elsewhere).max(MENTIONED * mentions[theme]))
             });
             let wanted = name.iter().map(|&term| {
                 (

@@ -37,6 +37,13 @@ fn a_topic_finds_a_theme_by_any_name_a_synonym_a_number_or_one_of_its_words() {
 }
 
 #[test]
+fn a_topic_may_take_its_words_from_two_names_of_one_theme() {
+    let themes = Themes::new("header\nrock bands; jazz\tdrum\t\nrock bands; pop singers\tdrum\t");
+    let likeness = themes.by_name(&["rock".into(), "singers".into()]);
+    assert!(likeness[1] > 0.6 && likeness[1] > 1.2 * likeness[0], "{likeness:?}");
+}
+
+#[test]
 fn a_word_of_few_themes_counts_for_more() {
     let likeness = Themes::new(TOY).by_words(words("rice otter").into_iter().map(|word| (word, 1.0)));
     assert!(likest(&likeness) == 0 && likeness[2] > 0.0 && likeness[1] == 0.0, "{likeness:?}");

@@ -58,6 +58,17 @@ impl<'a> Evidence<'a> {
         self.share_of(word, is_capitalized) > 0.6
     }
 
+    /// Whether the model, or failing that the tables, take it for the start of a longer word, as with RECOMB.
+    pub(super) fn may_be_cut_short(&self, word: Word) -> bool {
+        self.whole(word).is_some_and(|whole| whole < 0.5)
+    }
+
+    /// The chance that a word which was reached ends there.
+    fn whole(&self, word: Word) -> Option<f32> {
+        let prefix = self.ways(word).first()?.prefix;
+        Some(self.search.ending(prefix).map_or(prefix.reading.whole, |ending| ending.whole))
+    }
+
     pub(super) fn describe(&self, table: &mut Table) {
         let Search { mixture, starts, .. } = self.search;
         let log = |chance: f32| chance.max(f32::MIN_POSITIVE).ln().max(FLOOR);
@@ -82,9 +93,7 @@ impl<'a> Evidence<'a> {
         let ending = |row: &Row| self.search.ending(main(row)?.prefix);
         table.set("is_reached", |row| f32::from(main(row).is_some()));
         table.set("is_checked", |row| f32::from(ending(row).is_some()));
-        table.set("whole", |row| {
-            main(row).map_or(0.0, |way| ending(row).map_or(way.prefix.reading.whole, |ending| ending.whole))
-        });
+        table.set("whole", |row| self.whole(row.word).unwrap_or(0.0));
         table.set("ends_entry", |row| ending(row).map_or(0.0, |ending| ending.entry));
         table.set("onward", |row| main(row).map_or(0.0, |way| log(way.prefix.onward)));
 

@@ -13,7 +13,7 @@ use crate::generate::ranking::{
 use crate::generate::source::{Candidate, Origin, Wanted};
 
 /// The table's rows: so many of the wanted words that the model likes best, as many by the vectors and by the
-/// themes, and a few of any length, which help to show what the topic is like.
+/// themes, and a few of any length, which show what the topic is like and what a fragment was cut from.
 const CONTENDERS: usize = 350;
 const ANY_LENGTH: usize = 60;
 /// The log-odds from which a word is not worth probing.
@@ -26,11 +26,10 @@ pub(super) struct Inquiry<'a> {
     pub wanted: Wanted,
     pub meaning: &'a Meaning<'a>,
     pub search: Search<'a>,
-    pub readings: Readings,
 }
 
 impl Inquiry<'_> {
-    /// Puts all the evidence in one table, and judges it.
+    /// Puts the search's evidence in one table, and judges it.
     pub(super) fn rank(&self) -> Result<Ranked> {
         let (&Self { wanted, meaning, .. }, evidence) = (self, Evidence::new(&self.search));
         let stock = meaning.stock;
@@ -40,7 +39,9 @@ impl Inquiry<'_> {
         let words = (evidence.ranked.iter().copied().take(ANY_LENGTH))
             .chain(evidence.ranked.iter().copied().filter(|&word| wanted.has(word)).take(CONTENDERS))
             .chain(near.into_iter().map(|place| stock.words[place].word))
+            .chain(kin.words().take(ANY_LENGTH))
             .chain(kin.words().filter(|&word| wanted.has(word)).take(CONTENDERS));
+        let words = words.filter(|&word| stock.is_vetted(word) || !evidence.may_be_cut_short(word));
         let is_capitalized = |word| evidence.is_capitalized(word) || kin.takes_for_name(word);
         let mut table = Table::new(self.topic.as_str(), stock, words.collect(), is_capitalized);
         meaning.describe(&mut table);
@@ -49,14 +50,7 @@ impl Inquiry<'_> {
         let row_of = |word| table.rows.binary_search_by_key(word, |row| row.word).ok().map(|index| &table.rows[index]);
         let raw =
             evidence.ranked.iter().take(RAW_WORDS).filter_map(row_of).map(Row::written).collect::<Vec<_>>().join(", ");
-        let mut ranked = Ranked { judgements: Ranker::Search.judge(&table)?, table, raw };
-        if !self.readings.is_empty() {
-            let best = Examples::new(stock, ranked.best_first().map(|row| row.word));
-            best.describe(&mut ranked.table, "best", meaning);
-            self.readings.describe(&mut ranked.table);
-            ranked.judgements = tempered(Ranker::Probe.judge(&ranked.table)?, &ranked.judgements);
-        }
-        Ok(ranked)
+        Ok(Ranked { judgements: Ranker::Search.judge(&table)?, table, raw })
     }
 }
 
@@ -80,6 +74,15 @@ pub(super) struct Ranked {
 }
 
 impl Ranked {
+    /// Judges again, with what the probe has read.
+    pub(super) fn reconsider(&mut self, readings: &Readings, meaning: &Meaning<'_>) -> Result<()> {
+        let best = Examples::new(meaning.stock, self.best_first().map(|row| row.word));
+        best.describe(&mut self.table, "best", meaning);
+        readings.describe(&mut self.table);
+        self.judgements = tempered(Ranker::Probe.judge(&self.table)?, &self.judgements);
+        Ok(())
+    }
+
     pub(super) fn into_findings(self) -> Findings {
         let judged = self.table.rows.iter().zip(self.judgements);
         Findings {

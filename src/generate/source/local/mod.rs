@@ -19,6 +19,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use self::primer::Primer;
+use self::recipe::Recipe;
 use self::scorer::Scorer;
 use super::scores::best_first;
 use super::{Candidate, Query, Scores, Source, Wanted, cache};
@@ -71,7 +72,7 @@ impl LocalModel {
         let mut requests = requests.peekable();
         let Some(effort) = requests.peek().map(|first| first.effort) else { return Ok(()) };
         let is_due = |request: &ValidRequest| request.effort == effort && self.entry(request).is_missing();
-        let due: Vec<ValidRequest> = requests.take(recipe::topics_at_once(effort)).take_while(is_due).collect();
+        let due: Vec<ValidRequest> = requests.take(Recipe::of(effort).topics_at_once).take_while(is_due).collect();
         if due.len() > 1 {
             let meanings: Vec<_> = due.iter().map(|request| meaning_of(request)).collect();
             self.find(&due.iter().map(|request| &**request).zip(&meanings).collect::<Vec<_>>(), observer)?;

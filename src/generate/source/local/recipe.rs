@@ -1,49 +1,36 @@
-//! The work that each effort buys. A change here needs a new fit of the rankers.
+//! The work that each effort buys. Measure speed and quality anew after a change here.
 
 use super::search::Round;
 use crate::base::request::Effort;
 
-#[derive(Clone, Copy)]
-pub(super) enum Step {
-    /// One pass of the search.
-    Search(Round),
-    /// A reading of so many of the best words so far.
-    Probe(usize),
+pub(super) struct Recipe {
+    /// The passes of the search, after the one that reads the topic.
+    pub rounds: &'static [Round],
+    /// How many of the best words are then probed.
+    pub probed: usize,
+    /// How many topics' rounds make one full pass of the model.
+    pub topics_at_once: usize,
 }
 
-const fn round(facets: usize, recited: usize, branches: usize) -> Step {
-    Step::Search(Round { facets, recited, branches })
+const fn round(facets: usize, recited: usize, branches: usize) -> Round {
+    Round { facets, recited, branches }
 }
 
-const LOW: &[Step] = &[round(3, 0, 10), round(0, 4, 8), round(0, 0, 16)];
-const MEDIUM: &[Step] =
-    &[round(6, 0, 20), round(0, 6, 18), round(0, 6, 18), round(0, 4, 22), round(0, 0, 32), Step::Probe(210)];
-const HIGH: &[Step] = &[
-    round(8, 0, 32),
-    round(0, 6, 32),
-    round(0, 8, 32),
-    round(0, 0, 40),
-    Step::Probe(210),
-    round(4, 10, 24),
-    round(0, 10, 40),
-    round(0, 0, 48),
-    round(0, 0, 32),
-    Step::Probe(300),
-];
+const LOW: Recipe = Recipe { rounds: &[round(2, 0, 8), round(0, 3, 12)], probed: 0, topics_at_once: 4 };
+const MEDIUM: Recipe =
+    Recipe { rounds: &[round(4, 0, 14), round(0, 6, 16), round(0, 0, 14)], probed: 186, topics_at_once: 2 };
+const HIGH: Recipe = Recipe {
+    rounds: &[round(8, 0, 24), round(0, 8, 24), round(0, 8, 28), round(0, 6, 28), round(0, 0, 32)],
+    probed: 330,
+    topics_at_once: 1,
+};
 
-pub(super) fn steps(effort: Effort) -> &'static [Step] {
-    match effort {
-        Effort::Low => LOW,
-        Effort::Medium => MEDIUM,
-        Effort::High => HIGH,
-    }
-}
-
-/// How many topics' rounds make one full pass of the model.
-pub(super) fn topics_at_once(effort: Effort) -> usize {
-    match effort {
-        Effort::Low => 4,
-        Effort::Medium => 2,
-        Effort::High => 1,
+impl Recipe {
+    pub(super) fn of(effort: Effort) -> Self {
+        match effort {
+            Effort::Low => LOW,
+            Effort::Medium => MEDIUM,
+            Effort::High => HIGH,
+        }
     }
 }

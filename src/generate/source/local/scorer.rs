@@ -3,7 +3,7 @@
 use super::inquiry::Inquiry;
 use super::probe::Probe;
 use super::readings::Readings;
-use super::recipe::{self, Step};
+use super::recipe::Recipe;
 use super::search::Search;
 use super::starts::Starts;
 use super::{Findings, Primer};
@@ -43,11 +43,12 @@ impl Scorer {
         effort: Effort,
         observer: &dyn Observer,
     ) -> Result<Vec<Findings>> {
-        let steps = recipe::steps(effort);
-        if steps.iter().any(|step| matches!(step, Step::Probe(_))) {
+        let Recipe { rounds, probed, .. } = Recipe::of(effort);
+        if probed > 0 {
             self.calibrate(observer)?;
         }
-        let report = |done: usize| observer.step(Stage::Generating, &self.name, done as u64, steps.len() as u64);
+        let steps = rounds.len() + usize::from(probed > 0);
+        let report = |done: usize| observer.step(Stage::Generating, &self.name, done as u64, steps as u64);
         let tree = &mut self.model.decoder.resume(self.primer.memory.clone());
         let mut inquiries = Vec::new();
         for &(request, meaning) in topics {
@@ -60,36 +61,36 @@ impl Scorer {
                 wanted,
                 meaning.topic.vector.as_ref(),
             )?;
-            inquiries.push(Inquiry { topic, wanted, meaning, search, readings: Readings::default() });
+            inquiries.push(Inquiry { topic, wanted, meaning, search });
         }
-        for done in 0..=steps.len() {
+        for done in 0..=rounds.len() {
             report(done)?;
             let pending: Vec<Node> = inquiries.iter().flat_map(|inquiry| inquiry.search.pending()).collect();
             let predictions = &mut tree.predict(&pending)?.into_iter();
             for inquiry in &mut inquiries {
                 inquiry.search.learn(predictions);
-                match steps.get(done) {
-                    Some(&Step::Search(round)) => {
-                        let ranked = (round.recited > 0).then(|| inquiry.rank()).transpose()?;
-                        let best = ranked.iter().flat_map(|ranked| ranked.best_first());
-                        let best = best.filter(|row| row.attested.is_some() && inquiry.wanted.has(row.word));
-                        inquiry.search.advance(tree, round, best.map(Row::written))?;
-                    }
-                    Some(&Step::Probe(count)) => self.probe(inquiry, count, &|_| report(done))?,
-                    None => {}
+                if let Some(&round) = rounds.get(done) {
+                    let ranked = (round.recited > 0).then(|| inquiry.rank()).transpose()?;
+                    let best = ranked.iter().flat_map(|ranked| ranked.best_first());
+                    let best = best.filter(|row| row.attested.is_some() && inquiry.wanted.has(row.word));
+                    inquiry.search.advance(tree, round, best.map(Row::written))?;
                 }
             }
         }
-        inquiries.iter().map(|inquiry| Ok(inquiry.rank()?.into_findings())).collect()
-    }
-
-    fn probe(&self, inquiry: &mut Inquiry<'_>, count: usize, report: &dyn Fn(usize) -> Result<()>) -> Result<()> {
-        let ranked = inquiry.rank()?;
-        let (shown, probed) = ranked.to_probe(count, inquiry.wanted);
-        let question = (inquiry.topic.key(), &written(&shown)[..], &written(&probed)[..]);
-        inquiry.readings.add(&shown, &probed, &self.probe.read(&self.model, &self.primer, question, report)?);
-        inquiry.search.recite_afresh();
-        Ok(())
+        let finish = |inquiry: &Inquiry<'_>| {
+            let mut ranked = inquiry.rank()?;
+            if probed > 0 {
+                let (shown, words) = ranked.to_probe(probed, inquiry.wanted);
+                let question = (inquiry.topic.key(), &written(&shown)[..], &written(&words)[..]);
+                let values = self.probe.read(&self.model, &self.primer, question, &|_| report(rounds.len()))?;
+                let readings = Readings::new(&shown, &words, &values);
+                ranked.reconsider(&readings, inquiry.meaning)?;
+            }
+            Ok(ranked.into_findings())
+        };
+        let found = inquiries.iter().map(finish).collect::<Result<_>>()?;
+        report(steps)?;
+        Ok(found)
     }
 }
 

@@ -57,8 +57,7 @@ pub(super) struct Search<'a> {
     rooted: HashSet<usize>,
     /// By uppercase letters, since a word is as whole in one case as in another.
     endings: HashMap<String, Ending>,
-    /// The list of best words that we write for the model: where it begins and ends, and its words' families.
-    opening: Node,
+    /// The list of best words that we write for the model: where it ends, and its words' families.
     tip: Node,
     recited: HashSet<String>,
     pending: Vec<(Node, Question)>,
@@ -88,15 +87,13 @@ impl<'a> Search<'a> {
             prefixes: Vec::new(),
             rooted: HashSet::new(),
             endings: HashMap::new(),
-            opening: heading,
             tip: heading,
             recited: HashSet::new(),
             pending: vec![(heading, Question::Facets)],
         };
         for facet in prompts::FACETS.into_iter().rev() {
-            search.opening = search.ask_facet(tree, facet, Context::Fixed)?;
+            search.tip = search.ask_facet(tree, facet, Context::Fixed)?;
         }
-        search.recite_afresh();
         Ok(search)
     }
 
@@ -121,12 +118,6 @@ impl<'a> Search<'a> {
             self.tip = self.ask_after(tree, self.tip, &[tokens, self.comma.clone()].concat(), Context::Later);
         }
         Ok(())
-    }
-
-    /// Makes the next words recited begin a list of their own.
-    pub(super) fn recite_afresh(&mut self) {
-        self.tip = self.opening;
-        self.recited.clear();
     }
 
     /// The positions whose predictions [`Self::learn`] waits for. Searches that share a tree can then share a pass.
