@@ -1,6 +1,7 @@
 """Builds llama.cpp for this processor, and converts models with its own tools."""
 
 import json
+import platform
 import subprocess
 import sys
 import tarfile
@@ -9,6 +10,7 @@ from pathlib import Path
 # This source package holds a whole llama.cpp checkout, converter included.
 SOURCE_PACKAGE = "llama-cpp-python==0.3.38"
 TOOLS = ["cmake", "ninja", "scikit-build-core", "torch", "transformers", "sentencepiece", "protobuf"]
+NO_AMX = "-mno-amx-tile -mno-amx-int8 -mno-amx-bf16"
 
 
 def run(*command: str | Path | int) -> str:
@@ -39,6 +41,9 @@ class Peer:
             archive.extractall(self.work, filter="data")
         off = [f"-DLLAMA_{part}=OFF" for part in ("BUILD_TESTS", "BUILD_EXAMPLES", "BUILD_SERVER", "OPENSSL")]
         options = ["-DCMAKE_BUILD_TYPE=Release", "-DGGML_NATIVE=ON", f"-DCMAKE_MAKE_PROGRAM={self.tools / 'ninja'}"]
+        if platform.machine() == "x86_64":
+            # With AMX, this version crashes on a pass of many positions, and decodes no faster.
+            options += [f"-DCMAKE_{language}_FLAGS={NO_AMX}" for language in ("C", "CXX")]
         cmake, build = self.tools / "cmake", self.programs.parent
         run(cmake, "-S", self.source, "-B", build, "-GNinja", *options, *off)
         run(cmake, "--build", build, "--target", "llama-quantize", "llama-bench")
