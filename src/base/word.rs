@@ -1,6 +1,7 @@
 //! A word of a list.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -17,7 +18,7 @@ pub(crate) const ANY_LENGTH: RangeInclusive<usize> = 3..=15;
 
 /// Three to fifteen uppercase letters, A to Z. Parsing accepts any letter case, but only the 4 to 6 letters that the
 /// game can play.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Word([u8; *ANY_LENGTH.end()]);
 
 impl Word {
@@ -48,6 +49,20 @@ impl Word {
 
     pub(crate) fn len(&self) -> usize {
         self.0.iter().position(|&b| b == 0).unwrap_or(self.0.len())
+    }
+}
+
+/// Alphabetical. Compared as one number, since every table is searched by it.
+impl Ord for Word {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let number = |word: &Self| u128::from_be_bytes(std::array::from_fn(|at| word.0.get(at).copied().unwrap_or(0)));
+        number(self).cmp(&number(other))
+    }
+}
+
+impl PartialOrd for Word {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -93,5 +108,25 @@ impl JsonSchema for Word {
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         String::json_schema(generator)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn words_sort_as_their_text_does(start in "[A-Z]{3,13}", a in "[AZ]{0,2}", b in "[AZ]{0,2}", other in "[A-Z]{3,15}") {
+            let (a, b) = (format!("{start}{a}"), format!("{start}{b}"));
+            for b in [b, other] {
+                prop_assert_eq!(Word::new(&a).unwrap().cmp(&Word::new(&b).unwrap()), a.cmp(&b));
+            }
+        }
     }
 }

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use rayon::prelude::*;
+
 use super::subjects::Subjects;
 use crate::base::word::Word;
 use crate::lexicon::attested::{self, Kind};
@@ -47,20 +49,18 @@ impl Stock {
     }
 
     /// Each row is a word and some of its subjects, strongest first, with `, ` between them.
-    pub(super) fn new<'a>(rows: impl Iterator<Item = (&'a str, &'a str)>, themes: fn() -> &'static Themes) -> Self {
-        let mut labels: BTreeMap<Word, Vec<&str>> = BTreeMap::new();
-        for (word, subjects) in rows {
-            labels.entry(Word::new(word).expect("a vetted word is well formed")).or_default().push(subjects);
-        }
-        let (words, labels): (Vec<_>, Vec<_>) = labels.into_iter().unzip();
+    pub(super) fn new<'a>(
+        rows: impl Iterator<Item = (&'a str, &'a str)> + Send,
+        themes: fn() -> &'static Themes,
+    ) -> Self {
+        let (themes, (words, labels)) = rayon::join(themes, || by_word(rows));
         let vetted = |&word: &Word| Vetted {
             word,
             is_name: attested::find(word).is_some_and(|attested| attested.kind == Kind::Name),
             core: lexicon::index_of(word),
             vector: vectors::stored(word),
         };
-        let (themes, (words, subjects)) =
-            rayon::join(themes, || (words.iter().map(vetted).collect(), Subjects::new(&labels)));
+        let (subjects, words) = rayon::join(|| Subjects::new(&labels), || words.par_iter().map(vetted).collect());
         Self { words, subjects, themes }
     }
 
@@ -97,4 +97,13 @@ impl Stock {
     pub(super) fn prior(&self, place: usize) -> f32 {
         self.words[place].core.map_or(0.0, vectors::prior)
     }
+}
+
+/// The rows' words in alphabetical order, and each one's lists of subjects.
+fn by_word<'a>(rows: impl Iterator<Item = (&'a str, &'a str)>) -> (Vec<Word>, Vec<Vec<&'a str>>) {
+    let mut labels: BTreeMap<Word, Vec<&str>> = BTreeMap::new();
+    for (word, subjects) in rows {
+        labels.entry(Word::new(word).expect("a vetted word is well formed")).or_default().push(subjects);
+    }
+    labels.into_iter().unzip()
 }

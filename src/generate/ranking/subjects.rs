@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use foldhash::fast::FixedState;
 use rayon::prelude::*;
 
 use crate::lexicon::vectors::{self, Vector};
@@ -33,7 +34,7 @@ pub(super) struct Subjects {
 impl Subjects {
     /// `lists` has each word's lists of subjects. One that is in several lists counts once, at its best place.
     pub(super) fn new(lists: &[Vec<&str>]) -> Self {
-        let (mut names, mut numbers) = (Vec::new(), HashMap::new());
+        let (mut names, mut numbers) = (Vec::new(), HashMap::with_hasher(FixedState::default()));
         let mut labels = vec![Vec::<Label>::new(); lists.len()];
         for (labels, lists) in labels.iter_mut().zip(lists) {
             for (rank, name) in lists.iter().flat_map(|list| list.split_terminator(',').map(str::trim).enumerate()) {

@@ -12,6 +12,8 @@ mod tests;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use rayon::prelude::*;
+
 use self::names::Names;
 use crate::base::word::Word;
 
@@ -147,7 +149,7 @@ impl Themes {
             let heard = self.entries_of(theme).iter().filter(|entry| says[place(entry)] != 0.0);
             heard.fold(0.0, |sum, entry| sum + says[place(entry)] * weight(entry))
         };
-        (0..self.spans.len()).map(|theme| share(theme) / total).collect()
+        (0..self.spans.len()).into_par_iter().map(|theme| share(theme) / total).collect()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
+use rayon::prelude::*;
 
 use super::rarity;
 use crate::lexicon::vectors::{self, Stored};
@@ -86,7 +87,7 @@ impl Names {
         let of_theme = |(theme, names): (usize, &Vec<Vec<usize>>)| {
             names.iter().map(|name| of_name(theme, name)).fold(0.0, f32::max)
         };
-        self.names.iter().enumerate().map(of_theme).collect()
+        self.names.par_iter().enumerate().map(of_theme).collect()
     }
 }
 

@@ -7,6 +7,8 @@ mod table;
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use foldhash::fast::FixedState;
+
 pub(crate) use table::Query;
 use table::{DIMENSIONS, Row, TABLE, Term};
 
@@ -149,7 +151,7 @@ fn find(text: &str) -> Option<&'static Term> {
 }
 
 pub(super) fn is_filler(word: &str) -> bool {
-    static STOPS: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
+    static STOPS: LazyLock<HashSet<&str, FixedState>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
     word.starts_with(|c: char| c.is_ascii_digit()) || STOPS.contains(word)
 }
 
