@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 
 import random_phi3
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download
 from peer import Peer
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -26,7 +26,8 @@ PASS_POSITIONS = 64
 
 def folder_of(model: str) -> Path:
     files = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
-    return Path(snapshot_download(model, allow_patterns=files))
+    (folder,) = {Path(hf_hub_download(model, file)).parent for file in files}
+    return folder
 
 
 @dataclass
