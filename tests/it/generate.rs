@@ -61,7 +61,7 @@ fn the_metadata_is_true_of_a_model_call() {
 }
 
 #[test]
-fn words_beyond_the_core_get_in_by_default_but_unvetted_ones_never_as_filler() {
+fn the_models_own_words_get_in_by_default_but_never_as_filler() {
     let first_cells =
         |table: &'static str| table.lines().filter_map(|row| row.split('\t').next()).collect::<HashSet<_>>();
     let core = first_cells(include_str!("../../words/lexicon/lexicon.tsv"));
@@ -72,11 +72,14 @@ fn words_beyond_the_core_get_in_by_default_but_unvetted_ones_never_as_filler() {
     let themed: HashSet<&str> = themed.map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit())).collect();
     let attested = first_cells(include_str!("../../words/lexicon/attested.tsv"));
     let mut own = 0;
-    for topic in ["Programming Languages", "Harry Potter", "Linux Commands"] {
-        let list = json_of(&mut with_model(&Sandbox::new(), topic, "1"));
-        for word in words(&list).iter().filter(|word| !core.contains(&word[..]) && !school.contains(&word[..])) {
-            let may_stand = themed.contains(&word[..]) || !strings(&list["weak"]).contains(word);
-            assert!(attested.contains(&word[..]) && may_stand, "{word} for {topic}");
+    // The themes have nearly all the short words that so small a model knows.
+    let long = ["--lengths", "8-15", "--count", "60"];
+    for (topic, options) in [("Harry Potter", &[][..]), ("Linear Algebra", &long), ("Cryptography", &long)] {
+        let list = json_of(with_model(&Sandbox::new(), topic, "1").args(options));
+        for word in
+            words(&list).iter().filter(|word| ![&core, &school, &themed].iter().any(|set| set.contains(&word[..])))
+        {
+            assert!(attested.contains(&word[..]) && !strings(&list["weak"]).contains(word), "{word} for {topic}");
             own += 1;
         }
     }
