@@ -1,21 +1,32 @@
 //! A quick guard on word quality. The rankers were fitted to these topics, so it catches a breakage and measures nothing.
 
+use std::fs;
 use std::process::Command;
 
-use crate::support::{SMALL_MODEL, Sandbox, json_of, strings};
+use serde_json::Value;
+
+use crate::support::{SMALL_MODEL, Sandbox, strings};
 
 const RATINGS: &str = include_str!("../../tools/ranking/labels/fit.tsv");
-/// Every so many of the rated topics is tried.
-const STRIDE: usize = 13;
+/// Every so many of the rated topics is tried. So small a model leads by about a point, which a few topics cannot show.
+const STRIDE: usize = 3;
 
 /// Of the returned words that have a rating, the share that plainly belongs and the share that is wrong. A word that
 /// nobody has rated counts neither way, so a larger vocabulary costs nothing.
-fn shares(command: impl Fn() -> Command, model: &str, effort: &str) -> (f64, f64) {
+fn shares(mut command: Command, model: &str) -> (f64, f64) {
+    let rows: Vec<Vec<&str>> = RATINGS.lines().step_by(STRIDE).map(|row| row.split('\t').collect()).collect();
+    let folder = tempfile::tempdir().unwrap();
+    let (topics, out) = (folder.path().join("topics.txt"), folder.path().join("out"));
+    fs::write(&topics, rows.iter().map(|cells| format!("{}\n", cells[0])).collect::<String>()).unwrap();
+    let output =
+        command.arg("batch").arg(topics).arg("--out").arg(&out).args(["--model", model, "--seed", "1"]).output();
+    assert!(output.as_ref().unwrap().status.success(), "{output:?}");
+    let results = fs::read_to_string(out.join("results.jsonl")).unwrap();
+    assert_eq!(results.lines().count(), rows.len());
+
     let (mut counts, mut returned) = ([0.0; 3], 0.0);
-    for row in RATINGS.lines().step_by(STRIDE) {
-        let cells: Vec<&str> = row.split('\t').collect();
-        let options = ["--model", model, "--effort", effort, "--seed", "1", "--no-save", "--json"];
-        for word in strings(&json_of(command().args(["generate", cells[0]]).args(options))["words"]) {
+    for (cells, result) in rows.iter().zip(results.lines()) {
+        for word in strings(&serde_json::from_str::<Value>(result).unwrap()["words"]) {
             let rating = cells[1..].iter().position(|cell| cell.split(' ').any(|rated| rated == word));
             rating.into_iter().for_each(|rating| counts[rating] += 1.0);
             returned += 1.0;
@@ -30,12 +41,9 @@ fn shares(command: impl Fn() -> Command, model: &str, effort: &str) -> (f64, f64
 fn the_dictionary_stays_on_topic_and_even_the_smallest_model_does_better() {
     let sandbox = Sandbox::new();
     // A cache of its own, or an earlier build's scores would answer.
-    let fresh = || {
-        let mut command = sandbox.online_command();
-        command.env("WRDLER_CACHE_DIR", sandbox.path().join("cache"));
-        command
-    };
-    let (dictionary, model) =
-        (shares(|| sandbox.command(), "dictionary", "medium"), shares(fresh, SMALL_MODEL, "medium"));
-    assert!(dictionary.0 >= 0.5 && model.0 > dictionary.0 && model.1 <= 0.06, "{dictionary:?} and {model:?}");
+    let mut fresh = sandbox.online_command();
+    fresh.env("WRDLER_CACHE_DIR", sandbox.path().join("cache"));
+    let (dictionary, model) = (shares(sandbox.command(), "dictionary"), shares(fresh, SMALL_MODEL));
+    assert!(dictionary.0 >= 0.5 && model.0 > dictionary.0, "{dictionary:?} and {model:?}");
+    assert!(model.1 <= 0.06 && model.1 < dictionary.1, "{dictionary:?} and {model:?}");
 }
