@@ -34,12 +34,12 @@ test("a vocabulary list that is filled for the game gains no relative of its lon
 
 test("lengths and UK spelling shape the list, and bad lengths are explained", async (t) => {
   const { page, server } = await visit(t);
-  await make(page, "Colors", { "Letters in a word": "3,6-7", Spelling: "uk" });
-  const ask = (spelling) => generate(server, "Colors", { lengths: "3,6-7", spelling, save: false });
+  await make(page, "Colors", { "Letters in a word": "3,8-9", Spelling: "uk" });
+  const ask = (spelling) => generate(server, "Colors", { lengths: "3,8-9", spelling, save: false });
   const words = await shown(page);
   assert.deepEqual(words, (await ask("uk")).words);
-  assert.notDeepEqual(words, (await ask("us")).words);
-  assert.deepEqual([...new Set(words.map((word) => word.length))], [3, 6, 7]);
+  assert.ok(words.includes("COLOURFUL") && (await ask("us")).words.includes("COLORFUL"));
+  assert.deepEqual([...new Set(words.map((word) => word.length))], [3, 8, 9]);
   await page.getByLabel("Letters in a word").fill("2");
   await press(page, "Make a list");
   await noticed(page, "from 3 to 15");
