@@ -119,6 +119,8 @@ class Soak:
             }
             while kinds:
                 await actions[kinds.pop()]()
+            # The client raises if the reply to a cancelled call arrives as it closes. This one queues behind any such.
+            await client.call_tool("generate_ai_words", {"topic": "beach", "model_name": "dictionary", "save": False})
 
     async def run(self, calls):
         self.outcomes.clear()
